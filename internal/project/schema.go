@@ -1,0 +1,124 @@
+package project
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/crossplane/upjet/v2/pkg/types/conversion/tfjson"
+	terraform "github.com/hashicorp/terraform-json"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/pkg/errors"
+
+	"github.com/typedref/typedref/internal/spell"
+	"github.com/typedref/typedref/internal/textio"
+)
+
+const (
+	maxSchemaBytes = 256 << 20
+	maxSchemaDepth = 200
+	makeSchema     = "make it with `terraform providers schema -json`"
+)
+
+// Schema is one provider of a schema file. Its parts stay JSON until they are
+// needed, so a resource that is not configured costs little and cannot fail.
+type Schema struct {
+	// Address is the provider's key in the file.
+	Address    string                     `json:"-"`
+	Resources  map[string]json.RawMessage `json:"resource_schemas"`
+	Identities map[string]json.RawMessage `json:"resource_identity_schemas"`
+	Lists      map[string]json.RawMessage `json:"list_resource_schemas"`
+}
+
+// ReadSchema reads the output of `terraform providers schema -json`. provider
+// is an address or the end of one, and may be empty when the file has one.
+func ReadSchema(path, provider string) (Schema, error) {
+	text, err := textio.ReadFile(path, maxSchemaBytes)
+	if err != nil {
+		return Schema{}, errors.Wrap(err, "cannot read the schema")
+	}
+	s, err := parseSchema(text, provider)
+	return s, errors.Wrap(err, path)
+}
+
+func parseSchema(text []byte, provider string) (Schema, error) {
+	if tooDeep(text) {
+		return Schema{}, errors.Errorf("nested deeper than the limit of %d levels", maxSchemaDepth)
+	}
+	var file struct {
+		FormatVersion string            `json:"format_version"`
+		Providers     map[string]Schema `json:"provider_schemas"`
+	}
+	if err := json.Unmarshal(text, &file); err != nil {
+		if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
+			return Schema{}, errors.Errorf("line %d: %v: %s", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err, makeSchema)
+		}
+		return Schema{}, errors.New("the JSON is not a provider schema: " + makeSchema)
+	}
+	if len(file.Providers) == 0 {
+		return Schema{}, errors.New("it holds no provider: " + makeSchema + ", after `terraform init`")
+	}
+	if err := (&terraform.ProviderSchemas{FormatVersion: file.FormatVersion}).Validate(); err != nil {
+		return Schema{}, errors.Wrap(err, "cannot use its format_version")
+	}
+	address, err := pickProvider(slices.Sorted(maps.Keys(file.Providers)), provider)
+	s := file.Providers[address]
+	s.Address = address
+	return s, err
+}
+
+func pickProvider(addresses []string, want string) (string, error) {
+	if slices.Contains(addresses, want) {
+		return want, nil
+	}
+	matches := slices.DeleteFunc(slices.Clone(addresses), func(a string) bool {
+		return want != "" && !strings.HasSuffix("/"+strings.ToLower(a), "/"+strings.ToLower(want))
+	})
+	switch len(matches) {
+	case 1:
+		return matches[0], nil
+	case 0:
+		return "", errors.Errorf("it has no provider %q: %s", want,
+			spell.Hint(want, addresses, "set provider in the config to one of "+strings.Join(addresses, ", ")))
+	}
+	return "", errors.Errorf("it holds several providers: set provider in the config to one of %s", strings.Join(matches, ", "))
+}
+
+// tooDeep runs before decoding, whose cost is quadratic in the depth.
+func tooDeep(text []byte) bool {
+	depth, quoted := 0, false
+	for i := 0; i < len(text) && depth <= maxSchemaDepth; i++ {
+		switch c := text[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted && c == '\\':
+			i++
+		case quoted:
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
+	return depth > maxSchemaDepth
+}
+
+// convert makes the SDK form of a resource's schema, as upjet does.
+func convert(name string, raw json.RawMessage) (r *schema.Resource, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = errors.Errorf("upjet cannot read its schema (%v): remove the resource from the config, or that field from the schema", p)
+		}
+	}()
+	var s terraform.Schema
+	if err := json.Unmarshal(raw, &s); err != nil {
+		return nil, errors.Errorf("its schema is malformed (%v): %s", err, makeSchema)
+	}
+	r = tfjson.GetV2ResourceMap(map[string]*terraform.Schema{name: &s})[name]
+	if len(r.Schema) == 0 {
+		return nil, errors.New("its schema has no fields: remove the resource from the config")
+	}
+	return r, nil
+}

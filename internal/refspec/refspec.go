@@ -1,0 +1,105 @@
+// Package refspec is the stored form of a reference's options.
+//
+// upjet's config.Reference is a closed struct, so the options travel in its
+// Extractor, as a one-line Go call around JSON. upjet copies that into a marker
+// on the generated field, where a frozen API version keeps it for good: keys
+// may be added here, but never renamed or removed.
+package refspec
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/pkg/errors"
+)
+
+const (
+	prefix = "github.com/typedref/typedref/pkg/config.Options(`"
+	suffix = "`)"
+)
+
+// Source says how a value is read from a target. Zero is its external name.
+type Source struct {
+	Attributes []string `json:"attributes,omitempty"`
+	Format     *string  `json:"format,omitempty"`
+	// Extractor is a call as upjet's config.Reference takes it.
+	Extractor string `json:"extractor,omitempty"`
+}
+
+// Choice is one of the kinds that a reference can point at.
+type Choice struct {
+	TerraformName string `json:"terraformName,omitempty"`
+	Type          string `json:"type,omitempty"`
+	// Name is what users write as the kind. The generator fills it in.
+	Name string `json:"name,omitempty"`
+	Source
+	// Misplaced lists options given to the choice that belong to the field.
+	Misplaced []string `json:"misplaced,omitempty"`
+}
+
+// Spec is everything about a reference that config.Reference has no field for.
+type Spec struct {
+	Source
+	// AnyOf is nil for a reference to one kind.
+	AnyOf       []Choice `json:"anyOf,omitzero"`
+	Append      bool     `json:"append,omitempty"`
+	Join        *string  `json:"join,omitempty"`
+	KeepFloat64 bool     `json:"keepFloat64,omitempty"`
+	Int64       bool     `json:"int64,omitempty"`
+}
+
+// Decode reads a Reference's Extractor, which may also be a plain extractor.
+func Decode(extractor string) (Spec, error) {
+	text, ok := strings.CutPrefix(extractor, prefix)
+	if !ok {
+		return Spec{Source: Source{Extractor: extractor}}, nil
+	}
+	dec := json.NewDecoder(strings.NewReader(strings.TrimSuffix(text, suffix)))
+	dec.DisallowUnknownFields()
+	var s Spec
+	return s, errors.Wrap(dec.Decode(&s), "cannot read the reference's options, which a newer typedref may have written")
+}
+
+// Encode returns the Extractor for s: the plain one when s holds nothing else.
+func (s Spec) Encode() string {
+	if s.Attributes == nil && s.Format == nil && s.AnyOf == nil && len(s.FieldOptions()) == 0 {
+		return s.Extractor
+	}
+	var raw strings.Builder
+	enc := json.NewEncoder(&raw)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(s) // Strings and bools always encode.
+	return prefix + inert(strings.TrimSpace(raw.String())) + suffix
+}
+
+// FieldOptions names the options of s that apply to the field as a whole.
+func (s Spec) FieldOptions() []string {
+	var names []string
+	for _, o := range []struct {
+		name string
+		set  bool
+	}{{"append", s.Append}, {"join", s.Join != nil}, {"keepFloat64", s.KeepFloat64}, {"int64", s.Int64}} {
+		if o.set {
+			names = append(names, o.name)
+		}
+	}
+	return names
+}
+
+// inert escapes what could end a raw string or a comment, or is illegal in Go
+// source. All of it can occur only inside JSON strings.
+func inert(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if r != '`' && r != '*' && r < 0x7f {
+			b.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.Encode([]rune{r}) {
+			fmt.Fprintf(&b, `\u%04x`, unit)
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,50 @@
+package config
+
+import "github.com/typedref/typedref/internal/refspec"
+
+// An Option changes how a reference is typed or resolved.
+type Option struct {
+	apply func(*refspec.Spec)
+}
+
+// Attribute reads a Terraform attribute of the target in place of its external
+// name: from its status, or else from its spec. The path may be nested, as in
+// "network.id", "ports[0]" or "tags.team".
+func Attribute(path string) Option {
+	return Attributes(path)
+}
+
+// Attributes reads several attributes, which Format makes into one value.
+func Attributes(paths ...string) Option {
+	return Option{func(s *refspec.Spec) { s.Attributes = paths }}
+}
+
+// Format passes the exact text of each attribute, or of the external name when
+// there is none, through a format such as "%s:%s". The result is converted to
+// the field's type.
+func Format(format string) Option {
+	return Option{func(s *refspec.Spec) { s.Format = &format }}
+}
+
+// Join fills a string field from a list of references, with the separator
+// between their values.
+func Join(separator string) Option {
+	return Option{func(s *refspec.Spec) { s.Join = &separator }}
+}
+
+// Append adds the values of a list's references after its literal values.
+// Without it, a list that has literals ignores its references.
+func Append() Option {
+	return Option{func(s *refspec.Spec) { s.Append = true }}
+}
+
+// KeepFloat64 keeps the Go type that upjet gives the field and its source.
+func KeepFloat64() Option {
+	return Option{func(s *refspec.Spec) { s.KeepFloat64 = true }}
+}
+
+// Int64 makes a number field an int64 when nothing else shows that it holds
+// integers, as with a custom extractor.
+func Int64() Option {
+	return Option{func(s *refspec.Spec) { s.Int64 = true }}
+}
