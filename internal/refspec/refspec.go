@@ -22,7 +22,7 @@ const (
 
 // Source says how a value is read from a target. Zero is its external name.
 type Source struct {
-	Attributes []string `json:"attributes,omitempty"`
+	Attributes []string `json:"attributes,omitzero"`
 	Format     *string  `json:"format,omitempty"`
 	// Extractor is a call as upjet's config.Reference takes it.
 	Extractor string `json:"extractor,omitempty"`

@@ -1,0 +1,79 @@
+package reference
+
+import (
+	"fmt"
+	"go/token"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	tjtypes "github.com/crossplane/upjet/v2/pkg/types"
+	"github.com/crossplane/upjet/v2/pkg/types/name"
+
+	"github.com/typedref/typedref/pkg/types"
+)
+
+var goName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*$`)
+
+// checkNames returns the drafts whose Ref and Selector fields can be added to
+// their structs.
+func (p *planner) checkNames(r *resource, drafts []*draft) []*draft {
+	byPath := map[string]*draft{}
+	blocks := map[string]fieldNames{}
+	return slices.DeleteFunc(drafts, func(d *draft) bool {
+		at := p.at(r.name, d.Path)
+		if first := byPath[d.Path]; first != nil {
+			if first.Reference != d.Reference {
+				at.fail("the field has two different references, one under a path with wildcards: keep one")
+			}
+			return true
+		}
+		byPath[d.Path] = d
+
+		dot := strings.LastIndex(d.Path, ".")
+		block, field := d.Path[:dot+1], name.NewFromSnake(d.Path[dot+1:])
+		if blocks[block] == nil {
+			blocks[block] = siblingNames(r, block, d.field)
+		}
+		plural := d.field.Go.Shape != types.Scalar || d.spec.Join != nil
+		blocks[block].claim(at, "refFieldName", d.Reference.RefFieldName, name.ReferenceFieldName(field, plural, d.Reference.RefFieldName))
+		blocks[block].claim(at, "selectorFieldName", d.Reference.SelectorFieldName, name.SelectorFieldName(field, d.Reference.SelectorFieldName))
+		return at.failed
+	})
+}
+
+// fieldNames maps a struct's Go and JSON field names to what uses them.
+type fieldNames map[string]string
+
+func siblingNames(r *resource, block string, f types.Field) fieldNames {
+	names := fieldNames{}
+	for _, snake := range slices.Sorted(maps.Keys(f.Siblings)) {
+		s := f.Siblings[snake]
+		if s == nil || tjtypes.IsObservation(s) || slices.Contains(r.ExternalName.OmittedFields, block+snake) {
+			continue
+		}
+		n := name.NewFromSnake(snake)
+		if s.Sensitive {
+			n = name.NewFromSnake(snake + "_secret_ref")
+		}
+		owner := fmt.Sprintf("the field %s%s", block, snake)
+		names[n.Camel], names[n.LowerCamelComputed] = owner, owner
+	}
+	return names
+}
+
+func (names fieldNames) claim(at *site, option, override string, n name.Name) {
+	if override != "" && (!goName.MatchString(override) || !token.IsExported(n.Camel)) {
+		at.fail("%s is %q: use letters and digits, as in MonitorRef", option, override)
+		return
+	}
+	for _, spelling := range []string{n.Camel, n.LowerCamelComputed} {
+		if owner, taken := names[spelling]; taken {
+			at.fail("the generated field %s collides with %s: choose another name with %s", spelling, owner, option)
+			return
+		}
+	}
+	owner := "one of the reference on " + at.path
+	names[n.Camel], names[n.LowerCamelComputed] = owner, owner
+}

@@ -1,0 +1,113 @@
+package reference
+
+import (
+	"cmp"
+	"go/token"
+	"regexp"
+	"slices"
+	"strings"
+
+	tjtypes "github.com/crossplane/upjet/v2/pkg/types"
+	"github.com/gobuffalo/flect"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/typedref/typedref/internal/layout"
+	"github.com/typedref/typedref/pkg/types"
+)
+
+var (
+	versionName = regexp.MustCompile(`^v[0-9][a-z0-9]*$`)
+	// Upjet makes Go names and struct tags of a field's name as it stands.
+	fieldName = regexp.MustCompile(`^_*[A-Za-z][A-Za-z0-9_-]*$`)
+)
+
+// maxDepth stops at a block that holds itself.
+const maxDepth = 100
+
+// checkResources finds what upjet would panic on, lose or turn into code that
+// does not compile.
+func (p *planner) checkResources() {
+	groups := map[string]*resource{}
+	kinds, plurals := map[groupKind]*resource{}, map[groupKind]*resource{}
+	for _, name := range p.names {
+		r := p.resources[name]
+		at, group := p.at(name, ""), layout.Group(p.provider, r.Resource)
+		checkIdentity(at, r, group)
+		p.checkBlock(r, "", r.TerraformResource, 0)
+
+		if first, ok := groups[r.group]; !ok {
+			groups[r.group] = r
+		} else if other := layout.Group(p.provider, first.Resource); other != group {
+			at.fail("its group %s and the group %s of %s would share the folder %s: change a shortGroup", group, other, first.name, r.group)
+		}
+
+		lower := strings.ToLower(r.Kind)
+		kind, plural := groupKind{r.group, lower}, groupKind{r.group, cmp.Or(r.Path, flect.Pluralize(lower))}
+		switch {
+		case kinds[kind] != nil:
+			at.fail("its kind %s is also the kind of %s in the group %s: change a kind or a shortGroup", r.Kind, kinds[kind].name, group)
+		case plurals[plural] != nil:
+			at.fail("its kind %s and the kind %s of %s have one plural, %s, so one CRD would replace the other: change a kind, or set Path",
+				r.Kind, plurals[plural].Kind, plurals[plural].name, plural.kind)
+		default:
+			kinds[kind], plurals[plural] = r, r
+		}
+		for _, suffix := range []string{"List", "Spec", "Status"} {
+			if other := p.byKind[groupKind{r.group, r.Kind + suffix}]; other != nil && other.Version == r.Version {
+				p.at(other.name, "").fail("its kind %s is also a Go type of %s: change a kind or a shortGroup", other.Kind, name)
+			}
+		}
+	}
+}
+
+func checkIdentity(at *site, r *resource, group string) {
+	lower := strings.ToLower(r.Kind)
+	switch {
+	case !goName.MatchString(r.Kind) || !token.IsExported(r.Kind):
+		at.fail("its kind is %q: set kind to letters and digits that start with a capital", r.Kind)
+	case token.IsKeyword(lower) || slices.Contains([]string{"main", "init", "internal"}, lower):
+		at.fail("its kind %s would name a Go package %q, a word that Go reserves: choose another kind", r.Kind, lower)
+	}
+	if len(validation.IsDNS1123Subdomain(group)) > 0 || r.group == "internal" || r.group == "vendor" {
+		at.fail("its API group is %q: set shortGroup to lower-case letters, digits and hyphens, other than internal and vendor", group)
+	}
+	for _, v := range append([]string{r.Version}, r.PreviousVersions...) {
+		if !versionName.MatchString(v) {
+			at.fail("its version is %q: use one such as v1alpha1", v)
+		}
+	}
+	if r.Path != "" && len(validation.IsDNS1035Label(r.Path)) > 0 {
+		at.fail("its Path is %q: use a lower-case plural", r.Path)
+	}
+	if !fieldName.MatchString(r.Name) {
+		at.fail("its name is %q, which is no Terraform name: remove the resource", r.Name)
+	}
+}
+
+func (p *planner) checkBlock(r *resource, prefix string, block *schema.Resource, depth int) {
+	if depth > maxDepth {
+		p.at(r.name, "").fail("its schema nests deeper than the limit of %d blocks: remove the deepest from the schema", maxDepth)
+		return
+	}
+	for name, s := range block.Schema {
+		path := prefix + name
+		if path == "id" || slices.Contains(r.ExternalName.OmittedFields, path) {
+			continue
+		}
+		switch {
+		case s == nil:
+			p.at(r.name, path).fail("the field's schema is nil: delete its key")
+			continue
+		case !fieldName.MatchString(name):
+			p.at(r.name, path).fail("upjet cannot make a Go name of %q: remove the field from the schema, or the resource from the config", name)
+		case s.Sensitive && !tjtypes.IsObservation(s):
+			if f, err := r.schema.Lookup(path); err == nil && f.Go.Elem != types.String && r.FieldTypeOverride(path).ParameterTypeOverride == nil {
+				p.at(r.name, path).fail("the field is a sensitive %s, and upjet can keep only strings in Secrets: unset Sensitive in the schema, or remove the resource", describeType(f.Type))
+			}
+		}
+		if inner, ok := s.Elem.(*schema.Resource); ok && inner != nil {
+			p.checkBlock(r, path+".", inner, depth+1)
+		}
+	}
+}

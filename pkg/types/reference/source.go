@@ -1,0 +1,152 @@
+package reference
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/typedref/typedref/internal/refspec"
+	"github.com/typedref/typedref/pkg/types"
+)
+
+// A source is how one target gives a value.
+type source struct {
+	// target is nil for a kind that is not a configured resource.
+	target *resource
+	values []value
+	format *string
+	// pieces is the format's text around its verbs.
+	pieces []string
+}
+
+// A value is one thing that is read from a target.
+type value struct {
+	// name is externalName, "custom" or an attribute's path.
+	name string
+	// attribute is zero unless the value is an attribute of a known schema.
+	attribute types.Field
+	reads     refspec.Reading
+}
+
+func readSource(at *site, to *resource, spec refspec.Source) source {
+	src := source{target: to, format: spec.Format}
+	extractor, err := refspec.ParseExtractor(spec.Extractor)
+	switch {
+	case err != nil:
+		at.fail("%v", err)
+		return src
+	case spec.Attributes != nil && spec.Extractor != "":
+		at.fail("the reference has both an attribute and an extractor: keep one")
+		return src
+	case spec.Attributes != nil && len(spec.Attributes) == 0:
+		at.fail("attributes is empty: name at least one, or remove it to use the external name")
+		return src
+	case spec.Attributes != nil:
+		for _, path := range spec.Attributes {
+			src.values = append(src.values, readAttribute(at.fail, to, path, refspec.ReadsStatus))
+		}
+	case extractor.Reads == refspec.ReadsExternalName:
+		src.values = []value{{name: externalName}}
+	case extractor.Reads == refspec.ReadsCustom:
+		src.values = []value{{name: "custom", reads: refspec.ReadsCustom}}
+	default:
+		// Upjet generates such a reference even when it can never resolve. Its
+		// Ref field may be published, so a warning must not remove it.
+		report := at.fail
+		if at.planner.dropped == Warning {
+			report = func(format string, args ...any) { at.add(Warning, format, args...) }
+		}
+		src.values = []value{readAttribute(report, to, extractor.Attribute, extractor.Reads)}
+	}
+	src.checkFormat(at)
+	return src
+}
+
+func readAttribute(report func(string, ...any), to *resource, path string, reads refspec.Reading) value {
+	v := value{name: path, reads: reads}
+	if to == nil {
+		return v
+	}
+	f, err := to.schema.Attribute(path)
+	switch {
+	case err != nil:
+		report("cannot read the attribute %q of %s: %v", path, to.name, err)
+	case f.Sensitive:
+		report("the attribute %q of %s is sensitive, so it is kept in a Secret that references do not read: use another attribute", path, to.name)
+	case f.Omitted:
+		report("the attribute %q of %s is not in its CRD, since the external name stands for it: remove the attribute to use the external name", path, to.name)
+	case !f.Type.IsPrimitiveType():
+		report("the attribute %q of %s is a %s, and a source is one string, number or bool: name one, as in ips[0], tags.team or network.id", path, to.name, describeType(f.Type))
+	case reads == refspec.ReadsSpec && f.Computed:
+		report("the attribute %q of %s is computed only, so it is never in the spec: pass true to ExtractParamPath", path, to.name)
+	default:
+		v.attribute = f
+	}
+	return v
+}
+
+// describeType keeps a block's whole schema out of a message.
+func describeType(t cty.Type) string {
+	if t.IsObjectType() || (t.IsCollectionType() && t.ElementType().IsObjectType()) {
+		return "block"
+	}
+	if t == cty.DynamicPseudoType {
+		return "dynamic value"
+	}
+	return typeexpr.TypeString(t)
+}
+
+func (s *source) checkFormat(at *site) {
+	if s.format == nil {
+		if len(s.values) > 1 {
+			at.fail("%d attributes need a format to combine them, such as %q", len(s.values), strings.Repeat(":%s", len(s.values))[1:])
+		}
+		return
+	}
+	var err error
+	if s.pieces, err = refspec.SplitFormat(*s.format); err != nil {
+		at.fail("%v", err)
+	} else if verbs := len(s.pieces) - 1; verbs != len(s.values) {
+		at.fail("the format %q takes %d values and is given %d: write one %%s for each", *s.format, verbs, len(s.values))
+	}
+}
+
+// checkConversion rules out what no value of the source could convert to.
+func checkConversion(at *site, f types.Field, s source) {
+	number := isNumber(f.Go.Elem)
+	if !number && f.Go.Elem != types.Bool {
+		return
+	}
+	wanted, impossible := cty.Bool, cty.Number
+	fits := func(piece string) bool { return strings.Contains("true", piece) || strings.Contains("false", piece) }
+	if number {
+		wanted, impossible = cty.Number, cty.Bool
+		fits = func(piece string) bool { return strings.Trim(piece, "0123456789+-.eE") == "" }
+	}
+	if slices.ContainsFunc(s.pieces, func(piece string) bool { return !fits(piece) }) {
+		at.fail("the format %q never gives a %s: change it, or use it on a string field", *s.format, wanted.FriendlyName())
+	}
+	for _, v := range s.values {
+		if v.attribute.Type != cty.NilType && v.attribute.Type.Equals(impossible) {
+			at.fail("cannot convert the attribute %q of %s from %s to %s: use an attribute that is a %[4]s or a string",
+				v.name, s.target.name, impossible.FriendlyName(), wanted.FriendlyName())
+		}
+		if number && v.reads == refspec.ReadsExternalName && isNamed(s.target) {
+			at.add(Warning, "the field is a number, and the external name of %s is a name: read its numeric ID with an attribute", s.target.name)
+		}
+	}
+}
+
+// isNamed reports whether a resource's external name starts as its metadata.name.
+func isNamed(r *resource) bool {
+	if r == nil || r.ExternalName.DisableNameInitializer {
+		return false
+	}
+	// The name may stand for a numeric argument.
+	return !slices.ContainsFunc(r.ExternalName.OmittedFields, func(path string) bool {
+		f, err := r.schema.Lookup(path)
+		return err == nil && isNumber(f.Go.Elem)
+	})
+}

@@ -1,0 +1,113 @@
+package reference
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/crossplane/upjet/v2/pkg/config"
+	"golang.org/x/mod/module"
+
+	"github.com/typedref/typedref/internal/layout"
+	"github.com/typedref/typedref/internal/refspec"
+	"github.com/typedref/typedref/internal/spell"
+)
+
+// choicesOf returns a reference's targets as it names them.
+func choicesOf(at *site, ref config.Reference, spec refspec.Spec) []refspec.Choice {
+	own := refspec.Choice{TerraformName: ref.TerraformName, Type: ref.Type, Source: spec.Source} //nolint:staticcheck // Still in wide use.
+	switch {
+	case spec.AnyOf == nil:
+		return []refspec.Choice{own}
+	case len(spec.AnyOf) == 0:
+		at.fail("anyOf is empty: list at least one kind")
+	case own.TerraformName != "" || own.Type != "" || own.Attributes != nil || own.Format != nil || own.Extractor != "":
+		at.fail("with anyOf, each choice has its own target, attribute and format: move them into the choices")
+	}
+	for _, c := range spec.AnyOf {
+		if len(c.Misplaced) > 0 {
+			at.fail("a choice of anyOf cannot have %s: set that on the reference as a whole", strings.Join(c.Misplaced, " or "))
+		}
+	}
+	return spec.AnyOf
+}
+
+// findTarget returns the kind that a choice names. to is nil for a kind that
+// is not a configured resource, whose schema is unknown.
+func (p *planner) findTarget(at *site, from *resource, c refspec.Choice) (target Target, to *resource, found bool) {
+	switch {
+	case c.Type != "": // As in upjet, Type wins over TerraformName.
+		to, found = p.findGoType(at, from, c.Type)
+	case c.TerraformName == "":
+		at.fail("the reference has no target: set terraformName")
+	default:
+		if to, found = p.resources[c.TerraformName]; !found {
+			at.fail("the target %q is not a configured resource: add it to the provider's resources%s",
+				c.TerraformName, strings.TrimSuffix(", or "+spell.Hint(c.TerraformName, p.names, ""), ", or "))
+		}
+	}
+	target = Target{GoType: c.Type}
+	_, target.Kind = layout.SplitType(c.Type)
+	if to != nil {
+		target.Resource, target.Group, target.Kind = to.name, to.group, to.Kind
+	}
+	return target, to, found
+}
+
+func (p *planner) findGoType(at *site, from *resource, typePath string) (*resource, bool) {
+	pkg, kind := layout.SplitType(typePath)
+	if !token.IsIdentifier(kind) || (pkg != "" && module.CheckImportPath(pkg) != nil) {
+		at.fail("the target %q is not a Go type: write Kind, or example.com/apis/group/v1.Kind", typePath)
+		return nil, false
+	}
+	if pkg != "" && !strings.HasPrefix(pkg, p.provider.ModulePath+"/"+layout.APIs+"/") {
+		return nil, true // Another module's kind: the compiler checks it.
+	}
+	group, version := from.group, from.Version
+	if pkg != "" {
+		group, version = path.Base(path.Dir(pkg)), path.Base(pkg)
+	}
+	to := p.byKind[groupKind{group, kind}]
+	exists := to != nil && (to.Version == version || slices.Contains(to.PreviousVersions, version))
+	if p.goTypeExists != nil {
+		exists = p.goTypeExists(from.Resource, typePath)
+	}
+	if !exists {
+		at.fail("the target %q is not a kind of %s/%s: %s", typePath, group, version, p.kindHint(kind))
+	}
+	return to, exists
+}
+
+func (p *planner) kindHint(kind string) string {
+	kinds := make([]string, len(p.names))
+	for i, name := range p.names {
+		kinds[i] = p.resources[name].Kind
+	}
+	if i := slices.Index(kinds, spell.Nearest(kind, kinds)); i >= 0 {
+		return fmt.Sprintf("did you mean %q? Name it with TerraformName: %q", kinds[i], p.names[i])
+	}
+	return "name a configured resource with TerraformName"
+}
+
+// nameKinds makes the choices' names unique. An earlier choice keeps its name,
+// so adding one never changes what stored objects mean.
+func nameKinds(at *site, targets []Target) {
+	for i := range targets {
+		t, earlier := &targets[i], targets[:i]
+		if slices.ContainsFunc(earlier, func(e Target) bool { return e.Name() == t.Name() }) {
+			at.fail("anyOf lists %s twice, and users choose by kind: keep one", t.Name())
+			continue
+		}
+		taken := func(e Target) bool { return e.Kind == t.Kind }
+		if slices.ContainsFunc(earlier, taken) {
+			pkg, _ := layout.SplitType(t.GoType)
+			t.Kind += "." + cmp.Or(t.Group, path.Base(path.Dir(pkg)))
+		}
+		if slices.ContainsFunc(earlier, taken) {
+			at.fail("two choices of anyOf would both be called %s: keep one", t.Kind)
+		}
+	}
+}
