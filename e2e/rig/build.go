@@ -1,0 +1,60 @@
+package rig
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// Path returns a path below the root of the repository.
+func Path(elem ...string) string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(append([]string{filepath.Dir(file), "..", ".."}, elem...)...)
+}
+
+// Program finds a program on PATH.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		t.Fatalf("%s is not on PATH: run these tests through `make e2e`, which installs it", name)
+	}
+	return path
+}
+
+// Go runs the go command in a folder and returns its output.
+func Go(t testing.TB, dir string, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "go", args...)
+	cmd.Dir = dir
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("go %s in %s: %v\n%s", strings.Join(args, " "), dir, err, out)
+	}
+	return string(out)
+}
+
+// Build builds a main package of the module in dir, such as "./cmd/provider",
+// and returns the binary. That stays under .tools, so that the next run need
+// not link it again.
+func Build(t testing.TB, dir, pkg string) string {
+	t.Helper()
+	binary := Path(".tools", "e2e", "bin", filepath.Base(dir), filepath.Base(pkg))
+	Go(t, dir, "build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, pkg)
+	return binary
+}
+
+// CopyModule copies an example so that a test can generate it with other
+// options. The name, which no other test may use, fixes the copy's path and so
+// keeps the build cache warm.
+func CopyModule(t testing.TB, dir, name string) string {
+	t.Helper()
+	copied := Path(".tools", "e2e", "modules", name)
+	Must(t, os.RemoveAll(copied))
+	Must(t, os.CopyFS(copied, os.DirFS(dir)))
+	Go(t, copied, "mod", "edit", "-replace=github.com/typedref/typedref="+Path())
+	return copied
+}

@@ -1,0 +1,53 @@
+package rig
+
+import (
+	"bytes"
+	"context"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/pkg/errors"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+)
+
+// Kubectl runs kubectl as the administrator and returns what it printed. The
+// error holds what it printed to stderr.
+func (c *Cluster) Kubectl(stdin string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	flags := []string{"--kubeconfig", c.Kubeconfig, "--cache-dir", filepath.Join(c.dir, "kubectl")}
+	cmd := exec.CommandContext(ctx, "kubectl", append(flags, args...)...)
+	var stderr bytes.Buffer
+	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
+	out, err := cmd.Output()
+	return string(out), errors.Wrapf(err, "kubectl %s: %s", strings.Join(args, " "), &stderr)
+}
+
+// Apply runs `kubectl apply` on a manifest, with flags such as --server-side,
+// and returns the manifest's objects in order.
+func (c *Cluster) Apply(t testing.TB, manifest string, flags ...string) []Object {
+	t.Helper()
+	_, err := c.Kubectl(manifest, append([]string{"apply", "-f", "-"}, flags...)...)
+	Must(t, err)
+	return c.handles(decode(t, manifest))
+}
+
+// Create creates a manifest's objects without the cost of starting kubectl.
+func (c *Cluster) Create(t testing.TB, manifest string) []Object {
+	t.Helper()
+	objects := decode(t, manifest)
+	for _, u := range objects {
+		Must(t, c.Client.Create(t.Context(), u))
+	}
+	return c.handles(objects)
+}
+
+// InstallCRDs creates or replaces the CRDs in the given files and folders, and
+// waits until they are served.
+func (c *Cluster) InstallCRDs(t testing.TB, paths ...string) {
+	t.Helper()
+	_, err := envtest.InstallCRDs(c.Config, envtest.CRDInstallOptions{Paths: paths, ErrorIfPathMissing: true, MaxTime: patience})
+	Must(t, err)
+}

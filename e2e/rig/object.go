@@ -1,0 +1,221 @@
+package rig
+
+import (
+	"encoding/json"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
+	"github.com/pkg/errors"
+	corev1 "k8s.io/api/core/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// An Object names an object in a cluster. Each method reads it afresh.
+type Object struct {
+	APIVersion, Kind, Namespace, Name string
+
+	cluster *Cluster
+}
+
+// Object names an object that the test did not create itself.
+func (c *Cluster) Object(apiVersion, kind, namespace, name string) Object {
+	return Object{apiVersion, kind, namespace, name, c}
+}
+
+func (c *Cluster) handles(objects []*unstructured.Unstructured) []Object {
+	handles := make([]Object, len(objects))
+	for i, u := range objects {
+		handles[i] = c.Object(u.GetAPIVersion(), u.GetKind(), u.GetNamespace(), u.GetName())
+	}
+	return handles
+}
+
+func decode(t testing.TB, manifest string) []*unstructured.Unstructured {
+	t.Helper()
+	var objects []*unstructured.Unstructured
+	for d := yaml.NewYAMLToJSONDecoder(strings.NewReader(manifest)); ; {
+		u := &unstructured.Unstructured{}
+		err := d.Decode(u)
+		if errors.Is(err, io.EOF) {
+			return objects
+		}
+		Must(t, err)
+		if len(u.Object) > 0 {
+			objects = append(objects, u)
+		}
+	}
+}
+
+func (o Object) String() string {
+	return o.Kind + " " + strings.TrimPrefix(o.Namespace+"/"+o.Name, "/")
+}
+
+func (o Object) stub() *unstructured.Unstructured {
+	u := &unstructured.Unstructured{}
+	u.SetAPIVersion(o.APIVersion)
+	u.SetKind(o.Kind)
+	u.SetNamespace(o.Namespace)
+	u.SetName(o.Name)
+	return u
+}
+
+func (o Object) read(t testing.TB) (*unstructured.Unstructured, error) {
+	u := o.stub()
+	return u, o.cluster.Client.Get(t.Context(), client.ObjectKeyFromObject(u), u)
+}
+
+// Get returns the stored object.
+func (o Object) Get(t testing.TB) *unstructured.Unstructured {
+	t.Helper()
+	u, err := o.read(t)
+	Must(t, err)
+	return u
+}
+
+// Field returns the compact JSON at a path such as "spec.forProvider.rule[0].id",
+// or "" when there is nothing.
+func (o Object) Field(t testing.TB, path string) string {
+	t.Helper()
+	return Field(o.Get(t), path)
+}
+
+// Field is Object.Field for an object that has been read already.
+func Field(u *unstructured.Unstructured, path string) string {
+	v, err := fieldpath.Pave(u.Object).GetValue(path)
+	if err != nil {
+		return ""
+	}
+	var b strings.Builder
+	e := json.NewEncoder(&b)
+	e.SetEscapeHTML(false)
+	_ = e.Encode(v) // It came from JSON.
+	return strings.TrimSpace(b.String())
+}
+
+// ExternalName returns the object's external name.
+func (o Object) ExternalName(t testing.TB) string {
+	t.Helper()
+	return o.Get(t).GetAnnotations()["crossplane.io/external-name"]
+}
+
+// Patch sends a JSON merge patch.
+func (o Object) Patch(t testing.TB, patch string) {
+	t.Helper()
+	Must(t, o.cluster.Client.Patch(t.Context(), o.stub(), client.RawPatch(types.MergePatchType, []byte(patch))))
+}
+
+// Delete deletes the object and waits until it is gone.
+func (o Object) Delete(t testing.TB) {
+	t.Helper()
+	Delete(t, o)
+}
+
+// Delete deletes the objects together and waits until they are gone.
+func Delete(t testing.TB, objects ...Object) {
+	t.Helper()
+	for _, o := range objects {
+		Must(t, o.cluster.Client.Delete(t.Context(), o.stub()))
+	}
+	for _, o := range objects {
+		Eventually(t, func() error {
+			u, err := o.read(t)
+			if kerrors.IsNotFound(err) {
+				return nil
+			}
+			return errors.Errorf("%s is still there: %s", o, Field(u, "status.conditions"))
+		})
+	}
+}
+
+// Wait waits for check to accept the object.
+func (o Object) Wait(t testing.TB, check func(*unstructured.Unstructured) error) {
+	t.Helper()
+	Eventually(t, func() error {
+		u, err := o.read(t)
+		if err == nil {
+			err = check(u)
+		}
+		return errors.Wrapf(err, "%s with conditions %s", o, Field(u, "status.conditions"))
+	})
+}
+
+// WaitField waits for Field to return want.
+func (o Object) WaitField(t testing.TB, path, want string) {
+	t.Helper()
+	o.Wait(t, func(u *unstructured.Unstructured) error {
+		if got := Field(u, path); got != want {
+			return errors.Errorf("%s is %q, want %q", path, got, want)
+		}
+		return nil
+	})
+}
+
+// WaitReady waits for Ready=True, and for Synced=True on the current spec.
+func (o Object) WaitReady(t testing.TB) {
+	t.Helper()
+	o.Wait(t, Ready)
+}
+
+// WaitCondition waits for a condition whose message holds all the given parts.
+func (o Object) WaitCondition(t testing.TB, condition, status string, parts ...string) {
+	t.Helper()
+	o.Wait(t, func(u *unstructured.Unstructured) error { return hasCondition(u, condition, status, parts...) })
+}
+
+// WaitWarning waits for a warning event whose message holds all the given parts.
+func (o Object) WaitWarning(t testing.TB, parts ...string) {
+	t.Helper()
+	about := client.MatchingFields{"involvedObject.uid": string(o.Get(t).GetUID()), "type": corev1.EventTypeWarning}
+	Eventually(t, func() error {
+		var events corev1.EventList
+		if err := o.cluster.Client.List(t.Context(), &events, about); err != nil {
+			return err
+		}
+		var seen []string
+		for _, e := range events.Items {
+			if containsAll(e.Message, parts) {
+				return nil
+			}
+			seen = append(seen, e.Message)
+		}
+		return errors.Errorf("%s has no warning with %q, only %q", o, parts, seen)
+	})
+}
+
+// Ready is the check behind WaitReady.
+func Ready(u *unstructured.Unstructured) error {
+	if err := hasCondition(u, "Ready", "True"); err != nil {
+		return err
+	}
+	return hasCondition(u, "Synced", "True")
+}
+
+func hasCondition(u *unstructured.Unstructured, condition, status string, parts ...string) error {
+	var conditions []struct {
+		Type, Status, Message string
+		ObservedGeneration    int64
+	}
+	_ = json.Unmarshal([]byte(Field(u, "status.conditions")), &conditions) // None yet is not a match.
+	for _, c := range conditions {
+		stale := c.Type == "Synced" && c.ObservedGeneration != u.GetGeneration()
+		if c.Type == condition && c.Status == status && !stale && containsAll(c.Message, parts) {
+			return nil
+		}
+	}
+	return errors.Errorf("want %s=%s with %q at generation %d", condition, status, parts, u.GetGeneration())
+}
+
+func containsAll(s string, parts []string) bool {
+	for _, p := range parts {
+		if !strings.Contains(s, p) {
+			return false
+		}
+	}
+	return true
+}
