@@ -1,0 +1,200 @@
+package resolve
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	"github.com/pkg/errors"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// A Source is a kind of target and the way to read a value from one: its
+// external name, unless a method says otherwise. Methods return copies, and a
+// Source is safe for concurrent use.
+type Source struct {
+	gvk, listGVK schema.GroupVersionKind
+	// object and list are set when the kind is not found through the scheme.
+	object, list runtime.Object
+	getOptions   []client.GetOption
+
+	attributes []*attribute
+	extractor  func(resource.Managed) string
+	format     string
+
+	// name is how users choose this among an AnyOf's choices.
+	name    string
+	choices []*Source
+}
+
+// Kind is a kind whose Go type is taken from the client's scheme, so that API
+// groups need not import each other.
+func Kind(group, version, kind string) *Source {
+	gv := schema.GroupVersion{Group: group, Version: version}
+	return &Source{
+		gvk: gv.WithKind(kind), listGVK: gv.WithKind(kind + "List"),
+		// Targets are only read, so the cache need not copy them.
+		getOptions: []client.GetOption{client.UnsafeDisableDeepCopy},
+	}
+}
+
+// Type is a kind of another module, given by an empty object and list.
+func Type(object resource.Managed, list resource.ManagedList) *Source {
+	s := Kind("", "", reflect.TypeOf(object).Elem().Name())
+	s.object, s.list = object, list
+	return s
+}
+
+// AnyOf lets each reference choose among Named sources. The first is the default.
+func AnyOf(first *Source, rest ...*Source) *Source {
+	return &Source{choices: append([]*Source{first}, rest...)}
+}
+
+// Named sets the kind by which users choose a source of an AnyOf.
+func (s Source) Named(kind string) *Source {
+	s.name = kind
+	return &s
+}
+
+// Attributes reads Terraform attributes from the status, or else from the spec.
+func (s Source) Attributes(paths ...string) *Source {
+	s.attributes = make([]*attribute, len(paths))
+	for i, path := range paths {
+		s.attributes[i] = newAttribute(path, statusRoot, specRoot)
+	}
+	return &s
+}
+
+// Status reads a Terraform attribute from the status alone.
+func (s Source) Status(path string) *Source {
+	s.attributes = []*attribute{newAttribute(path, statusRoot)}
+	return &s
+}
+
+// Spec reads a Terraform argument from the spec alone.
+func (s Source) Spec(path string) *Source {
+	s.attributes = []*attribute{newAttribute(path, specRoot)}
+	return &s
+}
+
+// Extractor reads with a function, which is given its own copy of the target.
+func (s Source) Extractor(extract func(resource.Managed) string) *Source {
+	s.extractor, s.getOptions = extract, nil
+	return &s
+}
+
+// Format passes what is read through a format that has one %s for each value.
+func (s Source) Format(format string) *Source {
+	s.format = format
+	return &s
+}
+
+// pick returns the source that a reference names. It never tries another.
+func (s *Source) pick(kind string) (*Source, error) {
+	if s.choices == nil {
+		return s, nil
+	}
+	for _, c := range s.choices {
+		if kind == "" || kind == c.name {
+			return c, nil
+		}
+	}
+	names := make([]string, len(s.choices))
+	for i, c := range s.choices {
+		names[i] = c.name
+	}
+	return nil, errors.Errorf("cannot refer to the kind %s: use one of %s", quoteValue(kind), strings.Join(names, ", "))
+}
+
+func newTarget[T runtime.Object](c client.Reader, gvk schema.GroupVersionKind, empty runtime.Object) (T, error) {
+	var none T
+	var object runtime.Object
+	if empty != nil {
+		object = empty.DeepCopyObject()
+	} else {
+		owner, ok := c.(interface{ Scheme() *runtime.Scheme })
+		if !ok || owner.Scheme() == nil {
+			return none, errors.Errorf("the client has no scheme to find %s in: pass the manager's client", gvk.Kind)
+		}
+		var err error
+		if object, err = owner.Scheme().New(gvk); err != nil {
+			return none, errors.Errorf("the client's scheme lacks %s in %s: register it, as apis.AddToScheme does", gvk.Kind, gvk.GroupVersion())
+		}
+	}
+	target, ok := object.(T)
+	if !ok {
+		return none, errors.Errorf("%s in %s is not a managed resource: refer to one that is", gvk.Kind, gvk.GroupVersion())
+	}
+	return target, nil
+}
+
+// value reads and converts a target's value. ok is false when an optional
+// target has none yet. A value that does not convert is never skipped.
+func (s *Source) value(target resource.Managed, to valueType, optional bool) (v scalar, ok bool, err error) {
+	text, missing, err := s.text(target)
+	switch {
+	case err != nil:
+		return scalar{}, false, errors.Wrapf(err, "cannot read %s", s.describe(client.ObjectKeyFromObject(target)))
+	case missing != "" && optional:
+		return scalar{}, false, nil
+	case missing != "":
+		return scalar{}, false, errors.Errorf("%s is not ready: its %s is not set yet (referenced field was empty)",
+			s.describe(client.ObjectKeyFromObject(target)), missing)
+	}
+	if v, err = convert(text, to); err != nil {
+		return scalar{}, false, errors.Wrapf(err, "cannot use %s, the %s of %s, as %s",
+			quoteValue(text), s.reads(), s.describe(client.ObjectKeyFromObject(target)), to)
+	}
+	return v, true, nil
+}
+
+// text returns a target's value, or else names what is missing.
+func (s *Source) text(target resource.Managed) (text, missing string, err error) {
+	var args []any // For Sprintf.
+	for _, a := range s.attributes {
+		if text, err = a.read(target); err != nil {
+			return "", "", err
+		} else if text == "" {
+			return "", "attribute " + a.path, nil
+		}
+		if s.format != "" {
+			args = append(args, text)
+		}
+	}
+	if len(s.attributes) == 0 {
+		what := "external name"
+		if text = meta.GetExternalName(target); s.extractor != nil {
+			text, what = s.extractor(target), "extracted value"
+		}
+		if text == "" {
+			return "", what, nil
+		}
+		if s.format != "" {
+			args = append(args, text)
+		}
+	}
+	if s.format != "" {
+		text = fmt.Sprintf(s.format, args...)
+	}
+	return text, "", nil
+}
+
+func (s *Source) reads() string {
+	switch {
+	case s.format != "":
+		return "formatted value"
+	case len(s.attributes) > 0:
+		return "attribute " + s.attributes[0].path
+	case s.extractor != nil:
+		return "extracted value"
+	}
+	return "external name"
+}
+
+func (s *Source) describe(key client.ObjectKey) string {
+	return fmt.Sprintf("%s %q", s.gvk.Kind, strings.TrimPrefix(key.String(), "/"))
+}
