@@ -1,0 +1,70 @@
+package persist
+
+import (
+	"bytes"
+	"encoding/json"
+	"strconv"
+	"strings"
+)
+
+// decode keeps numbers as their text.
+func decode(b []byte, into any) error {
+	d := json.NewDecoder(bytes.NewReader(b))
+	d.UseNumber()
+	return d.Decode(into)
+}
+
+// document decodes an object that json.Marshal encoded.
+func document(encoded []byte) map[string]any {
+	var doc map[string]any
+	_ = decode(encoded, &doc)
+	return doc
+}
+
+// child extends a JSON pointer by a key.
+func child(pointer, key string) string {
+	return pointer + "/" + strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")
+}
+
+// parent returns the object that holds what a JSON pointer names, and the key
+// in it. The object is nil when there is none.
+func parent(v any, pointer string) (map[string]any, string) {
+	keys := strings.Split(strings.TrimPrefix(pointer, "/"), "/")
+	for i, key := range keys {
+		keys[i] = strings.ReplaceAll(strings.ReplaceAll(key, "~1", "/"), "~0", "~")
+	}
+	for _, key := range keys[:len(keys)-1] {
+		switch c := v.(type) {
+		case map[string]any:
+			v = c[key]
+		case []any:
+			i, err := strconv.Atoi(key)
+			if err != nil || i < 0 || i >= len(c) {
+				return nil, ""
+			}
+			v = c[i]
+		}
+	}
+	object, _ := v.(map[string]any)
+	return object, keys[len(keys)-1]
+}
+
+func withoutNulls(v any) any {
+	switch v := v.(type) {
+	case []any:
+		list := make([]any, len(v))
+		for i, item := range v {
+			list[i] = withoutNulls(item)
+		}
+		return list
+	case map[string]any:
+		object := map[string]any{}
+		for key, field := range v {
+			if field != nil {
+				object[key] = withoutNulls(field)
+			}
+		}
+		return object
+	}
+	return v
+}
