@@ -1,0 +1,212 @@
+package discover
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/crossplane/upjet/v2/pkg/config"
+	"github.com/pkg/errors"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/typedref/typedref/internal/spell"
+)
+
+// A format is text and attribute names by turns: {zone}/{name} is
+// ["", "zone", "/", "name", ""].
+type format []string
+
+func parseFormat(text string) (format, error) {
+	if !strings.ContainsAny(text, "{}") {
+		return format{"", text, ""}, nil
+	}
+	var f format
+	for rest := text; ; {
+		literal, after, opened := strings.Cut(rest, "{")
+		name, after, closed := strings.Cut(after, "}")
+		if strings.Contains(literal, "}") || opened != closed {
+			return nil, errors.Errorf("--external-name %q has a brace with no partner: write an attribute, or a format such as {zone}/{name}", text)
+		}
+		if !opened {
+			return append(f, literal), nil
+		}
+		f, rest = append(f, literal, name), after
+	}
+}
+
+func (k *Kind) chosenFormat() (format, error) {
+	chosen := k.builder.options.ExternalNames
+	text := cmp.Or(chosen[k.resource.Name], chosen[""])
+	if text == "" {
+		return nil, nil
+	}
+	f, err := parseFormat(text)
+	known := slices.Concat(slices.Sorted(maps.Keys(k.identity)), slices.Sorted(maps.Keys(k.resource.TerraformResource.Schema)))
+	for i := 1; i < len(f); i += 2 {
+		if !slices.Contains(known, f[i]) {
+			return nil, errors.Errorf("--external-name names %q, which is no attribute of the resource or its identity: %s",
+				f[i], spell.Hint(f[i], known, "use a top-level attribute"))
+		}
+	}
+	return f, err
+}
+
+func (k *Kind) externalName(o Object) (string, error) {
+	name, err := k.pickExternalName(o)
+	if err == nil && !utf8.ValidString(name) {
+		return "", errors.Errorf("the external name %q is not UTF-8, so Kubernetes cannot store it", clip(name))
+	}
+	return name, err
+}
+
+func (k *Kind) pickExternalName(o Object) (string, error) {
+	switch {
+	case k.builder.options.Linked:
+		return k.askProvider(o)
+	case k.format == nil:
+		return k.id(o)
+	}
+	parts := slices.Clone(k.format)
+	for i := 1; i < len(parts); i += 2 {
+		var err error
+		if parts[i], err = k.attributeText(o, parts[i]); err != nil {
+			return "", err
+		}
+	}
+	return strings.Join(parts, ""), nil
+}
+
+// id returns the object's id, or else the one attribute that identifies it.
+func (k *Kind) id(o Object) (string, error) {
+	if !isEmpty(o.attribute("id")) {
+		return k.attributeText(o, "id")
+	}
+	candidates := slices.DeleteFunc(slices.Sorted(maps.Keys(k.identity)), func(name string) bool { return !k.identity[name].Required })
+	if len(k.identity) == 0 {
+		candidates = slices.Sorted(maps.Keys(o.Identity))
+	} else if len(candidates) == 0 {
+		candidates = slices.Sorted(maps.Keys(k.identity))
+	}
+	if len(candidates) == 1 {
+		return k.attributeText(o, candidates[0])
+	}
+
+	fix := fmt.Sprintf("choose with --external-name %s=ATTRIBUTE", k.resource.Name)
+	if len(candidates) > 1 {
+		fix += fmt.Sprintf(", or combine with --external-name '%s={%s}'", k.resource.Name, strings.Join(candidates, "}/{"))
+	}
+	if o.State == nil && k.resource.TerraformResource.Schema["id"] != nil {
+		fix = "set include_resource = true in the list block to get the id, or " + fix
+	}
+	if len(candidates) == 0 {
+		return "", errors.Errorf("the result has no id and no identity to take the external name from: %s", fix)
+	}
+	return "", errors.Errorf("the external name is ambiguous, since the result has no id and its identity has %s: %s", strings.Join(candidates, ", "), fix)
+}
+
+func (k *Kind) attributeText(o Object, name string) (string, error) {
+	v := o.attribute(name)
+	switch {
+	case k.isSensitive(name):
+		return "", errors.Errorf("the external name would come from %s, which is sensitive: choose another attribute with --external-name", name)
+	case isEmpty(v) && o.State == nil:
+		return "", errors.Errorf("the result has no %s for its external name: set include_resource = true in the list block, or choose another attribute with --external-name", name)
+	case isEmpty(v):
+		return "", errors.Errorf("the result has no %s for its external name: choose another attribute with --external-name", name)
+	}
+	text, err := primitiveText(v, k.attributeType(name))
+	if err != nil {
+		return "", errors.Errorf("%s cannot be the external name: %v: check that the schema is the provider's, or choose another attribute with --external-name", name, err)
+	}
+	return text, nil
+}
+
+// attributeType prefers the resource's type, as attribute prefers its value.
+func (k *Kind) attributeType(name string) cty.Type {
+	t, known := k.attributeTypes[name]
+	if !known {
+		t = cty.DynamicPseudoType
+		if f, err := k.schema.Lookup(name); err == nil && k.resource.TerraformResource.Schema[name] != nil {
+			t = f.Type
+		} else if a := k.identity[name]; a.Type != cty.NilType {
+			t = a.Type
+		}
+		k.attributeTypes[name] = t
+	}
+	return t
+}
+
+// askProvider runs the provider's own configuration on the state as its
+// controller would see it.
+func (k *Kind) askProvider(o Object) (name string, err error) {
+	const fix = "check ExternalName.GetExternalNameFn in the resource's configuration"
+	defer func() {
+		if p := recover(); p != nil {
+			err = errors.Errorf("computing the external name panicked (%v): %s", p, fix)
+		}
+	}()
+	state := map[string]any{}
+	for _, attributes := range []map[string]any{o.Identity, o.State} {
+		for key := range attributes {
+			state[key] = native(o.attribute(key))
+		}
+	}
+	if state, err = k.resource.ApplyTFConversions(state, config.FromTerraform); err != nil {
+		return "", errors.Wrap(err, "cannot run the resource's Terraform conversions")
+	}
+	// Every CRD has id as a string, whatever Terraform has. With no state at all,
+	// the identity stands in for it.
+	if n, numeric := state["id"].(int64); numeric {
+		state["id"] = strconv.FormatInt(n, 10)
+	} else if _, text := state["id"].(string); !text && (o.State == nil || state["id"] != nil) {
+		if id, err := k.id(o); err == nil {
+			state["id"] = id
+		}
+	}
+	if name, err = k.resource.ExternalName.GetExternalNameFn(state); err != nil {
+		return "", errors.Errorf("cannot compute the external name (%v): %s", err, fix)
+	}
+	switch {
+	case name == "":
+		return "", errors.New("the external name is empty: " + fix)
+	case k.sensitive && k.isSecret(name, o):
+		return "", errors.New("the external name would show a sensitive value: " + fix)
+	}
+	return name, nil
+}
+
+// isSecret reports whether only a sensitive attribute accounts for a name.
+func (k *Kind) isSecret(name string, o Object) bool {
+	public := !k.isSensitive("id") && strings.Contains(fmt.Sprint(o.attribute("id")), name)
+	return !public && reveals(name, k.resource.TerraformResource, o.Identity, o.State)
+}
+
+// identityText returns the attributes of the identity that are set.
+func (k *Kind) identityText(o Object) (map[string]string, error) {
+	out := make(map[string]string, len(o.Identity))
+	for name, v := range o.Identity {
+		t := k.identity[name].Type
+		if t == cty.NilType {
+			t = cty.DynamicPseudoType
+		}
+		if list, ok := v.([]any); ok && !t.IsPrimitiveType() {
+			text, _ := json.Marshal(native(list)) // It came from JSON.
+			out[name] = string(text)
+		} else if !isEmpty(v) {
+			text, err := primitiveText(v, t)
+			if err != nil && k.isSensitive(name) {
+				err = errors.New("its sensitive value is of another type")
+			}
+			if err != nil {
+				return nil, errors.Errorf("the identity's %s does not fit the schema: %v: use the schema of the provider that ran the list", name, err)
+			}
+			out[name] = text
+		}
+	}
+	return out, nil
+}

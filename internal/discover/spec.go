@@ -1,0 +1,244 @@
+package discover
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crossplane/upjet/v2/pkg/types/comments"
+	"github.com/crossplane/upjet/v2/pkg/types/conversion/tfjson"
+	"github.com/crossplane/upjet/v2/pkg/types/name"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/pkg/errors"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/typedref/typedref/pkg/types"
+)
+
+// A field is a Terraform field as upjet's type builder puts it in the CRD.
+type field struct {
+	terraform, json string
+	shape           types.Shape
+	// embedded is a list of at most one element that the CRD has as that element.
+	embedded bool
+	// An element is a block of fields, a collection, a primitive, or with none of
+	// them set, dynamic.
+	block     []field
+	inner     *field
+	primitive types.Elem
+
+	// identifies is set when a wrong value would point at another object, and
+	// mandatory when the CRD wants a value even under Observe.
+	identifies, mandatory bool
+}
+
+// specFields returns the top-level fields that manifests get: those that
+// identify the object, and the required primitives, which providers assume.
+func (k *Kind) specFields() ([]field, error) {
+	r := k.resource
+	var fields []field
+	for _, tf := range slices.Sorted(maps.Keys(r.TerraformResource.Schema)) {
+		s := r.TerraformResource.Schema[tf]
+		_, inIdentity := k.identity[tf]
+		// The template of an external name can read below a field.
+		identifies := inIdentity || slices.ContainsFunc(r.ExternalName.IdentifierFields, func(path string) bool {
+			return path == tf || strings.HasPrefix(path, tf+".")
+		})
+		required := !s.Optional && !s.Computed || slices.Contains(r.RequiredFields(), tf)
+		_, referenced := r.References[tf]
+		mandatory := required && !referenced && slices.Contains(r.ExternalName.IdentifierFields, tf)
+		if mandatory && s.Sensitive && !slices.Contains(r.ExternalName.OmittedFields, tf) {
+			return nil, errors.Errorf("the CRD requires a Secret for the sensitive identifier %s, which discovery never writes: write these manifests by hand", tf)
+		}
+		if tf == "id" || !k.inSpec(tf, s) || !identifies && (!required || primitiveOf(s.Type) == "") {
+			continue
+		}
+		f := k.field(tf, tf, s, 0)
+		f.identifies, f.mandatory = identifies, mandatory
+		fields = append(fields, f)
+	}
+	return fields, nil
+}
+
+func (k *Kind) inSpec(path string, s *schema.Schema) bool {
+	return !s.Sensitive && (s.Optional || !s.Computed) && !slices.Contains(k.resource.ExternalName.OmittedFields, path)
+}
+
+func (k *Kind) field(tf, path string, s *schema.Schema, depth int) field {
+	f := field{terraform: tf, json: name.NewFromSnake(tf).LowerCamelComputed, primitive: primitiveOf(s.Type)}
+	if c, err := comments.New(s.Description); err == nil && c.FieldJSONTag != nil && c.FieldJSONTag.Name() != "" {
+		f.json = c.FieldJSONTag.Name()
+	}
+	switch s.Type {
+	case schema.TypeList, schema.TypeSet:
+		f.shape, f.embedded = types.List, k.resource.SchemaElementOptions.EmbeddedObject(path)
+	case schema.TypeMap:
+		f.shape = types.Map
+	case tfjson.SchemaTypeObject:
+	default:
+		f.primitive = k.retyped(path, f.primitive)
+		return f
+	}
+	switch elem := s.Elem.(type) {
+	case *schema.Resource:
+		f.block = []field{}
+		for _, child := range slices.Sorted(maps.Keys(elem.Schema)) {
+			if depth < maxDepth && k.inSpec(path+"."+child, elem.Schema[child]) {
+				f.block = append(f.block, k.field(child, path+"."+child, elem.Schema[child], depth+1))
+			}
+		}
+	case *schema.Schema:
+		inner := k.field(tf, path, elem, depth+1)
+		f.inner = &inner
+	case schema.ValueType:
+		f.primitive = k.retyped(path, primitiveOf(elem))
+	default:
+		f.primitive = types.String
+	}
+	return f
+}
+
+func primitiveOf(t schema.ValueType) types.Elem {
+	return map[schema.ValueType]types.Elem{
+		schema.TypeString: types.String, schema.TypeBool: types.Bool, schema.TypeInt: types.Int64, schema.TypeFloat: types.Float64,
+	}[t]
+}
+
+// retyped returns the type that the author or the Plan gives a field.
+func (k *Kind) retyped(path string, t types.Elem) types.Elem {
+	if override := k.resource.FieldTypeOverride(path).ParameterTypeOverride; override != nil {
+		if e := types.Elem(strings.TrimPrefix(override.String(), "*")); slices.Contains([]types.Elem{types.String, types.Bool, types.Int64, types.Float64}, e) {
+			return e
+		}
+	}
+	for _, r := range k.builder.retypes {
+		if r.Resource == k.resource.Name && r.Path == path {
+			return r.To.Elem
+		}
+	}
+	return t
+}
+
+func (k *Kind) forProvider(o Object) (map[string]any, error) {
+	out := map[string]any{}
+	for _, f := range k.fields {
+		var v any
+		var err error
+		if in := o.attribute(f.terraform); !isEmpty(in) {
+			v, err = f.convert(in)
+		}
+		switch {
+		case err != nil && f.identifies:
+			return nil, errors.Wrapf(err, "cannot write spec.forProvider.%s", f.json)
+		case err == nil && v != nil:
+			out[f.json] = v
+		case f.mandatory:
+			return nil, errors.Errorf("the CRD requires spec.forProvider.%s and the result has no %s: have the list resource return it", f.json, f.terraform)
+		}
+	}
+	return out, nil
+}
+
+// convert returns a Terraform value in the CRD's form, or nil for none.
+func (f field) convert(v any) (any, error) {
+	list, isList := v.([]any)
+	object, isObject := v.(map[string]any)
+	switch {
+	case v == nil, f.embedded && isList && len(list) == 0:
+		return nil, nil
+	case f.shape == types.Scalar:
+		return f.element(v)
+	case f.embedded && len(list) == 1:
+		return f.element(list[0])
+	case f.shape == types.List && isList && !f.embedded:
+		out := make([]any, 0, len(list))
+		for _, e := range list {
+			e, err := f.element(e)
+			if err != nil {
+				return nil, err
+			}
+			if e != nil {
+				out = append(out, e)
+			}
+		}
+		return out, nil
+	case f.shape == types.Map && isObject:
+		out := make(map[string]any, len(object))
+		for key, e := range object {
+			e, err := f.element(e)
+			if err != nil {
+				return nil, err
+			}
+			if e != nil {
+				out[key] = e
+			}
+		}
+		return out, nil
+	}
+	return nil, f.misshapen()
+}
+
+// misshapen shows no value, which could have a sensitive one inside.
+func (f field) misshapen() error {
+	return errors.Errorf("%s does not have the schema's shape: use the schema of the provider that ran the list", f.terraform)
+}
+
+func (f field) element(v any) (any, error) {
+	switch {
+	case v == nil:
+		return nil, nil
+	case f.inner != nil:
+		return f.inner.convert(v)
+	case f.primitive != "":
+		return primitive(v, f.primitive)
+	case f.block == nil:
+		return nil, errors.Errorf("%s is dynamic, so the schema does not say what it holds: write this manifest by hand", f.terraform)
+	}
+	object, ok := v.(map[string]any)
+	if !ok {
+		return nil, f.misshapen()
+	}
+	out := map[string]any{}
+	for _, child := range f.block {
+		v, err := child.convert(object[child.terraform])
+		if err != nil {
+			return nil, errors.Wrap(err, child.json)
+		}
+		if v != nil {
+			out[child.json] = v
+		}
+	}
+	return out, nil
+}
+
+func primitive(v any, goType types.Elem) (any, error) {
+	t := cty.Number
+	switch goType {
+	case types.String:
+		t = cty.String
+	case types.Bool:
+		t = cty.Bool
+	}
+	text, err := primitiveText(v, t)
+	if err != nil {
+		return nil, errors.Errorf("%v: use the schema of the provider that ran the list", err)
+	}
+	if t == cty.String {
+		return text, nil
+	}
+	if t == cty.Bool {
+		return text == "true", nil
+	}
+	n, err := strconv.ParseInt(text, 10, 64)
+	f, exact := exactFloat(text)
+	switch {
+	case err == nil && (exact || goType == types.Int64):
+		return n, nil
+	case goType == types.Int64:
+		return nil, errors.Errorf("%s does not fit the field's int64: change the field's type in the provider, or leave the object out of the list", text)
+	case !exact:
+		return nil, errors.Errorf("the field's float64 would round %s: make it an int64 by giving it a reference, or leave the object out of the list", text)
+	}
+	return f, nil
+}
