@@ -36,10 +36,14 @@ type kind struct {
 	attributes []*field
 	inputs     []*field
 	// parent is the kind with the longest name that starts this one's.
-	parent   *kind
-	children int
-	// users counts the kinds of other families that clearly point at this one.
-	users int
+	parent *kind
+
+	// The rest is learnt. targets are the kinds that this one clearly points
+	// at, and needs those of them that it cannot exist without.
+	targets, needs map[*kind]bool
+	// users counts the kinds of other families that point at this one, and
+	// relatives those of its own that do, or that are named after it.
+	users, relatives int
 	// ownerField names the parent, though nothing in its name says so.
 	ownerField *field
 }
@@ -51,6 +55,8 @@ type field struct {
 	// blocks are the names around the field, the innermost last.
 	blocks   []words
 	readings []reading
+	// ownKey is set for a field that names its own resource.
+	ownKey bool
 }
 
 // A span is a run of words in a kind's name.
@@ -59,15 +65,23 @@ type span struct {
 	from, to int
 }
 
+// inner reports whether the name goes on after the span.
+func (s span) inner() bool { return s.to < len(s.kind.words) }
+
 // Catalog is a provider's resources, ready to be asked about.
 type Catalog struct {
 	kinds []*kind
 	// spans has every run of words of every kind, by its joined text.
 	spans map[string][]span
+	// endings counts the kinds whose name ends in a joined text.
+	endings map[string]int
+	// initials has the ends of names, by their initials.
+	initials map[string][]span
 	// exporters has the kinds that compute an identifier, by its joined name.
 	exporters map[string][]*kind
 	// nicknames has the second names that learn found.
 	nicknames map[string]*kind
+	learnt    bool
 }
 
 // maxNameWords bounds the spans of one name, which grow with its square.
@@ -75,7 +89,7 @@ const maxNameWords = 16
 
 // New indexes the resources and learns their habits.
 func New(resources []Resource) *Catalog {
-	c := &Catalog{spans: map[string][]span{}, exporters: map[string][]*kind{}}
+	c := &Catalog{spans: map[string][]span{}, endings: map[string]int{}, initials: map[string][]span{}, exporters: map[string][]*kind{}}
 	lex := lexicon{}
 	for _, r := range resources {
 		if k := newKind(lex, r); len(k.words) > 0 && len(k.words) <= maxNameWords {
@@ -87,8 +101,9 @@ func New(resources []Resource) *Catalog {
 		c.index(k)
 	}
 	for _, k := range c.kinds {
-		if k.parent = c.parentOf(k); k.parent != nil {
-			k.parent.children++
+		k.parent = c.parentOf(k)
+		for _, a := range k.attributes {
+			a.ownKey = c.isOwnKey(k, a)
 		}
 	}
 	c.learn()
@@ -134,6 +149,11 @@ func (c *Catalog) index(k *kind) {
 			text := k.words[from:to].joined()
 			c.spans[text] = append(c.spans[text], span{k, from, to})
 		}
+		c.endings[k.words[from:].joined()]++
+		// Two letters fit too much, unless they stand for a whole name.
+		if end := k.words[from:]; len(end) > 2 || len(end) == 2 && from == 0 {
+			c.initials[end.initials()] = append(c.initials[end.initials()], span{k, from, len(k.words)})
+		}
 	}
 	for _, a := range k.attributes {
 		if key := a.words.last(); !a.Input && len(a.words) > 1 && (isID(key) || isLocator(key)) {
@@ -144,17 +164,37 @@ func (c *Catalog) index(k *kind) {
 
 func (c *Catalog) parentOf(k *kind) *kind {
 	for n := len(k.words) - 1; n > 0; n-- {
-		var found *kind
-		for _, s := range c.spans[k.words[:n].joined()] {
-			if s.from == 0 && s.to == len(s.kind.words) && (found == nil || s.kind.version == k.version) {
-				found = s.kind
-			}
-		}
-		if found != nil {
+		if found := c.kindNamed(k.words[:n], k.version); found != nil {
 			return found
 		}
 	}
 	return nil
+}
+
+// kindNamed returns the kind whose whole name this is, in the version if it can.
+func (c *Catalog) kindNamed(name words, version string) *kind {
+	var found *kind
+	for _, s := range c.spans[name.joined()] {
+		if s.from == 0 && !s.inner() && (found == nil || s.kind.version == version) {
+			found = s.kind
+		}
+	}
+	return found
+}
+
+// isOwnKey tells cluster_name in a cluster, which names the resource itself,
+// from network_id in a server_network, which joins a network to its parent.
+func (c *Catalog) isOwnKey(k *kind, f *field) bool {
+	return slices.ContainsFunc(f.readings, func(r reading) bool {
+		if len(r.key) > 1 || isLocator(r.key.last()) || !k.words.endsWith(r.stem) {
+			return false
+		}
+		if other := c.kindNamed(r.stem, k.version); other != nil && other != k && (k.parent != nil || r.key.last() == "id") {
+			return false
+		}
+		joins := k.parent != nil && len(k.parent.words)+len(r.stem) <= len(k.words)
+		return !joins || !r.identifies()
+	})
 }
 
 func (k *kind) descendsFrom(other *kind) bool {

@@ -5,45 +5,73 @@ import "slices"
 // sure is the share at which a first guess counts as evidence for others.
 const sure = 0.7
 
-// learn guesses every input once, by names alone, and keeps two things: how
-// many kinds use each kind, and the second names of kinds.
+// learn guesses every input once, by names alone, and keeps what the sure
+// guesses say: who uses whom, and the second names of kinds.
 func (c *Catalog) learn() {
-	users := map[*kind]int{}
+	// All guesses come first, so that none depends on the order of the kinds.
+	first := map[*field]ranked{}
+	for _, k := range c.kinds {
+		for _, f := range k.inputs {
+			if all := rank(c.matches(k, f)); len(all) > 0 {
+				first[f] = all[0]
+			}
+		}
+	}
 	votes := map[string][]*kind{}
 	for _, k := range c.kinds {
-		targets := map[*kind]bool{}
-		var unexplained []*field
-		for _, f := range k.inputs {
-			ranked := rank(c.matches(k, f))
-			if len(ranked) > 0 && ranked[0].share >= sure {
-				targets[ranked[0].kind] = true
-			} else if f.mayNameOwner() && !k.isOwnKey(f) && (len(ranked) == 0 || ranked[0].points < forNickname) {
-				unexplained = append(unexplained, f)
-			}
+		k.learnTargets(first)
+		if k.ownerField = k.leftOver(first); k.ownerField == nil {
+			continue
 		}
-		for t := range targets {
-			if !k.sameFamily(t) {
-				users[t]++
-			}
-		}
-		// A part must say which whole it belongs to. If no field names the
-		// whole, the one required identifier that is left over does.
-		if k.parent != nil && !targets[k.parent] && len(unexplained) == 1 {
-			k.ownerField = unexplained[0]
-			if stem := k.ownerField.words[:len(k.ownerField.words)-1]; len(stem) > 0 && !isVague(stem.last()) {
-				votes[stem.joined()] = append(votes[stem.joined()], k.parent)
-			}
+		k.needs[k.parent] = true
+		if stem := k.ownerField.words[:len(k.ownerField.words)-1]; len(stem) > 0 && !isVague(stem.last()) {
+			votes[stem.joined()] = append(votes[stem.joined()], k.parent)
 		}
 	}
-	for k, n := range users {
-		k.users = n
-	}
-	c.nicknames = map[string]*kind{}
+	c.nicknames, c.learnt = map[string]*kind{}, true
 	for name, parents := range votes {
 		if len(parents) > 1 && len(slices.Compact(parents)) == 1 {
 			c.nicknames[name] = parents[0]
 		}
 	}
+}
+
+func (k *kind) learnTargets(first map[*field]ranked) {
+	k.targets, k.needs = map[*kind]bool{}, map[*kind]bool{}
+	for _, f := range k.inputs {
+		if m := first[f]; m.share >= sure && m.kind != k {
+			k.targets[m.kind] = true
+			if f.Required && len(f.blocks) == 0 {
+				k.needs[m.kind] = true
+			}
+		}
+	}
+	for t := range k.targets {
+		if k.sameFamily(t) {
+			t.relatives++
+		} else {
+			t.users++
+		}
+	}
+	if k.parent != nil && !k.targets[k.parent] {
+		k.parent.relatives++
+	}
+}
+
+// leftOver finds the field that names k's parent by elimination. A part must
+// say which whole it belongs to; if no field does so by name, the one required
+// identifier that means nothing else does.
+func (k *kind) leftOver(first map[*field]ranked) *field {
+	if k.parent == nil || k.targets[k.parent] {
+		return nil
+	}
+	left := slices.DeleteFunc(slices.Clone(k.inputs), func(f *field) bool {
+		return !f.mayNameOwner() || f.ownKey || first[f].share >= sure
+	})
+	if len(left) != 1 {
+		return nil
+	}
+	return left[0]
 }
 
 func (f *field) mayNameOwner() bool {

@@ -1,10 +1,8 @@
 package guess
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 )
 
 // Points are log-odds against "the field is no reference", which has none.
@@ -13,35 +11,44 @@ const (
 	forID         = 1.5  // disk_id, disk_arn
 	forLabel      = -0.5 // disk_name
 	forNoKey      = -1.5 // disk
-	forPlainValue = -4.0 // policy, where it is seldom a policy's name
-	forBlockStem  = -1.5 // disk { id }
+	forPlainValue = -5.0 // policy, which is seldom a policy's name
+	forBlockStem  = -2.0 // disk { id }
 
 	// How well the kind's name fits.
 	forWholeName   = 3.0  // The field and its surroundings hold all its words.
-	perFieldWord   = 2.0  // Each word after the first that the field holds.
-	perBlockWord   = 1.5  // Each word that a block holds.
-	perMissingWord = -0.8 // Each word that nothing holds.
-	perQualifier   = -0.3 // Each word of the field that the kind lacks.
+	perStemWord    = 3.0  // Each word after the first that ends the stem.
+	perLooseWord   = 2.0  // Each word that is elsewhere in the field.
+	perBlockWord   = 1.5  // Each word that is in a block's name.
+	perMissingWord = -0.8 // Each word that is nowhere.
+	perQualifier   = -0.4 // Each word of the field that the kind lacks.
 	forInitials    = -1.5
-	forInnerMatch  = -4.0 // The stem is not the end of the kind's name.
+	forInnerMatch  = -3.5 // The stem is not the end of the kind's name.
 
 	// Where the kind stands.
-	forFamily     = 2.5
-	perSharedWord = 0.7
-	forAncestor   = 1.0
-	forVersion    = 0.5
-	perLogUser    = 0.9
-	perLogChild   = 0.4
-	forLink       = -5.0 // It takes the same field: it uses the thing too.
+	forFamily       = 2.5
+	perSharedWord   = 0.7
+	forAncestor     = 1.0
+	forKnownParent  = 2.0 // Another field points at the kind's parent.
+	forOtherVersion = -0.5
+	perLogUser      = 1.1
+	perLogRelative  = 0.4
+	forSelf         = -1.5
+	forCycle        = -3.5 // The kind cannot exist before the resource does.
+	forLink         = -5.0 // It takes the same field, so it only uses the thing.
+	// A kind of another family that is named only in part may fit by chance: the
+	// more so, the more kinds there are, and the more of them end in that word.
+	perLogKind     = -0.2
+	fewKinds       = 30
+	perLogNamesake = -0.6
 
 	// What the kind can give.
 	forOwnKey     = 0.7
-	forAssumedKey = -1.5
+	forAssumedKey = -2.5
 
 	// Evidence other than the kind's name.
 	forNickname = 3.5
 	forOwner    = 2.0
-	forExport   = 0.0
+	forExport   = -1.0
 )
 
 // A match is a kind that a field may point at.
@@ -54,20 +61,9 @@ type match struct {
 	stem words
 }
 
-type rule int
-
-const (
-	byName rule = iota
-	byBlock
-	byInitials
-	byNickname
-	byOwner
-	byExport
-)
-
 // matches returns each kind that the field of k may point at, once.
 func (c *Catalog) matches(k *kind, f *field) []match {
-	if k.isOwnKey(f) {
+	if f.ownKey {
 		return nil
 	}
 	var out []match
@@ -85,17 +81,12 @@ func (c *Catalog) matches(k *kind, f *field) []match {
 		for n := 1; n <= len(r.stem); n++ {
 			tail := r.stem[len(r.stem)-n:]
 			for _, s := range c.spans[tail.joined()] {
-				add(named(k, f, r, n, s))
+				add(c.named(k, f, r, n, s))
 			}
-			if n == 1 || n > 3 {
-				continue
-			}
-			for _, s := range c.spans[tail.initials()] {
-				if s.to == len(s.kind.words) && s.to == s.from+1 && (len(r.key) > 0 || n == len(r.stem)) {
-					m, ok := named(k, f, r, n, s)
-					m.points, m.rule = m.points+forInitials, byInitials
-					add(m, ok)
-				}
+			for _, s := range c.abbreviations(tail) {
+				m, ok := c.named(k, f, r, n, s)
+				m.points, m.rule = m.points+forInitials, byInitials
+				add(m, ok && (len(r.key) > 0 || n > 1 && n == len(r.stem)))
 			}
 		}
 		add(c.nicknamed(k, f, r))
@@ -105,43 +96,49 @@ func (c *Catalog) matches(k *kind, f *field) []match {
 	return out
 }
 
-// isOwnKey reports whether the field names its own resource, as cluster_name
-// does in a cluster. A required ID is another's: a resource cannot need itself.
-func (k *kind) isOwnKey(f *field) bool {
-	return len(f.blocks) == 0 && !f.Many && slices.ContainsFunc(f.readings, func(r reading) bool {
-		return len(r.key) <= 1 && k.words.endsWith(r.stem) && !k.isLinkTo(r)
+// abbreviations returns the ends of names that are the initials of the words,
+// or that the one word is the initials of.
+func (c *Catalog) abbreviations(w words) []span {
+	if len(w) == 1 {
+		return c.initials[w[0]]
+	}
+	return slices.DeleteFunc(slices.Clone(c.spans[w.initials()]), func(s span) bool {
+		return s.inner() || s.to-s.from > 1
 	})
 }
 
-// isLinkTo reports whether k ends in the stem only because it joins something
-// to it, as server_network does: then it has a parent, and takes the stem's key.
-func (k *kind) isLinkTo(r reading) bool {
-	return len(k.words) > len(r.stem) && (r.identifies() || k.parent != nil)
-}
-
 // named scores a kind whose span is spelt by the last n words of the stem.
-func named(k *kind, f *field, r reading, n int, s span) (match, bool) {
+func (c *Catalog) named(k *kind, f *field, r reading, n int, s span) (match, bool) {
 	t := s.kind
-	qualifiers := r.stem[:len(r.stem)-n]
-	inner := s.to < len(t.words)
-	if inner && (len(r.key) == 0 && !f.Many || len(t.words)-s.to > 2 || r.vague()) {
-		return match{}, false
+	m := match{kind: t, stem: r.stem[len(r.stem)-n:]}
+	fit := fitOf(k, f, r.stem[:len(r.stem)-n], s)
+	isLink := t != k && t.takes(m.stem, s.inner())
+	switch {
+	case s.inner() && (t == k || isLink || len(r.key) == 0 && !f.Many || len(t.words)-s.to > 2 || r.vague() || isPlainValue(t.words.last())):
+		return m, false
+	case n == 1 && r.vague() && fit.missing > 0:
+		return m, false
+	case t == k && !f.canMeanAnother(r, fit.unused):
+		return m, false
 	}
-	// Only a qualifier tells another of the same kind from the resource itself.
-	if t == k && (inner || f.Required && len(f.blocks) == 0 || len(qualifiers) == 0 && len(f.blocks) == 0) {
-		return match{}, false
+	var ok bool
+	if m.source, ok = t.sourceFor(f, r); !ok || s.inner() && m.source.assumed {
+		return m, false
 	}
-	src, ok := t.sourceFor(f, r)
-	if !ok {
-		return match{}, false
-	}
-	m := match{kind: t, source: src, stem: r.stem[len(qualifiers):]}
-	m.points = r.points(f, n) + src.points() + t.standing(k) + fit(k, f, qualifiers, s) + perFieldWord*float64(min(n, s.to-s.from)-1)
-	if inner {
-		m.points += forInnerMatch
-	}
-	if t != k && t.takes(m.stem) {
-		m.points += forLink
+
+	m.points = r.points(f, n) + m.source.points() + fit.points + t.standing(k) + perStemWord*float64(min(n, s.to-s.from)-1)
+	for _, p := range []struct {
+		when   bool
+		points float64
+	}{
+		{s.inner(), forInnerMatch},
+		{isLink, forLink},
+		{fit.missing > 0 && k.targets[t.parent] && t.parent != k.parent, forKnownParent},
+		{fit.missing > 0 && c.learnt && !k.sameFamily(t), c.chance(s)},
+	} {
+		if p.when {
+			m.points += p.points
+		}
 	}
 	if r.fromBlock {
 		m.rule = byBlock
@@ -149,19 +146,38 @@ func named(k *kind, f *field, r reading, n int, s span) (match, bool) {
 	return m, true
 }
 
+func (c *Catalog) chance(s span) float64 {
+	namesakes := c.endings[s.kind.words[s.from:].joined()]
+	return perLogKind*math.Log(max(1, float64(len(c.kinds))/fewKinds)) + perLogNamesake*math.Log(float64(namesakes))
+}
+
+// canMeanAnother reports whether a field that names its own kind may mean
+// another resource of it. A required one cannot: there could be no first.
+func (f *field) canMeanAnother(r reading, qualifiers words) bool {
+	if f.Required && len(f.blocks) == 0 {
+		return false
+	}
+	if r.identifies() && !r.fromBlock {
+		return len(qualifiers) > 0 || len(f.blocks) > 0 || f.Many
+	}
+	return slices.ContainsFunc(qualifiers, isKin) || len(f.blocks) > 0 && isKin(f.blocks[len(f.blocks)-1].last())
+}
+
+// points are those of the field's name alone, of which matched words fit a kind.
 func (r reading) points(f *field, matched int) float64 {
 	points := forLabel
 	switch {
-	case r.identifies():
-		points = forID
+	case r.identifies(), f.Number && f.Many:
+		points = forID // Little else is a set of numbers that is named after a kind.
 	case len(r.key) == 0:
 		points = forNoKey
-		if f.Number && f.Many {
-			points = forID // Hardly anything else is a set of numbers with such a name.
-		}
 	}
-	if matched == 1 && !r.identifies() && isPlainValue(r.stem.last()) && (len(r.key) == 0 || r.fromBlock || r.vague()) {
-		points += forPlainValue
+	if isPlainValue(r.stem.last()) && (r.fromBlock || len(r.key) == 0) {
+		if f.Many || matched > 1 {
+			points += forPlainValue / 2
+		} else {
+			points += forPlainValue
+		}
 	}
 	if r.fromBlock {
 		points += forBlockStem
@@ -179,48 +195,69 @@ func (s source) points() float64 {
 	return 0
 }
 
-// fit looks for the words that come before the span in the kind's name.
-func fit(k *kind, f *field, qualifiers words, s span) float64 {
-	var points float64
-	missing, unused := 0, len(qualifiers)
-	for _, word := range s.kind.words[:s.from] {
-		switch {
-		case qualifiers.mentions(word):
-			points += perFieldWord
-			unused--
-		case slices.ContainsFunc(f.blocks, func(b words) bool { return b.mentions(word) }) && !k.words.mentions(word):
-			points += perBlockWord
-		case !k.words.mentions(word):
-			missing++
-		}
-	}
-	if missing == 0 {
-		points += forWholeName
-	}
-	return points + perMissingWord*float64(missing+len(s.kind.words)-s.to) + perQualifier*float64(max(unused, 0))
+// A fit compares the words before a span with the surroundings of a field.
+type fit struct {
+	points  float64
+	missing int
+	// unused are the qualifiers that the kind's name lacks.
+	unused words
 }
 
-// standing is how likely the kind is to be pointed at from k, whatever the field.
+func fitOf(k *kind, f *field, qualifiers words, s span) fit {
+	var out fit
+	head := s.kind.words[:s.from]
+	near := f.blocks[max(0, len(f.blocks)-2):]
+	loose := 0
+	for _, word := range head {
+		switch {
+		case qualifiers.mentions(word):
+			loose++
+		case k.words.mentions(word) && (k.sameFamily(s.kind) || !isPadding(word)):
+		case !isPadding(word) && slices.ContainsFunc(near, func(b words) bool { return b.mentions(word) }):
+			out.points += perBlockWord
+		default:
+			out.missing++
+		}
+	}
+	if out.missing == 0 {
+		out.points += forWholeName
+	}
+	// A word from the middle of a name, without the rest, is no evidence.
+	if out.missing == 0 || qualifiers.mentions(head[0]) {
+		out.points += perLooseWord * float64(loose)
+	}
+	out.unused = slices.DeleteFunc(slices.Clone(qualifiers), head.mentions)
+	out.points += perMissingWord*float64(out.missing+len(s.kind.words)-s.to) + perQualifier*float64(len(out.unused))
+	return out
+}
+
+// standing is how likely the kind is to be pointed at from another, whatever
+// the field.
 func (k *kind) standing(from *kind) float64 {
-	points := perLogUser*math.Log1p(float64(k.users)) + perLogChild*math.Log1p(float64(k.children))
+	points := perLogUser*math.Log1p(float64(k.users)) + perLogRelative*math.Log1p(float64(k.relatives))
 	if shared := k.words.sharedPrefix(from.words); shared > 0 {
 		points += forFamily + perSharedWord*float64(min(shared, 3)-1)
 	}
-	if from.descendsFrom(k) {
+	switch {
+	case k == from:
+		points += forSelf
+	case k.needs[from]:
+		points += forCycle
+	case from.descendsFrom(k):
 		points += forAncestor
 	}
 	if k.version != from.version {
-		points -= forVersion
+		points += forOtherVersion
 	}
 	return points
 }
 
-// takes reports whether the kind is itself given the key of a stem, which it
-// would have no need of if it were the thing that the stem names.
-func (k *kind) takes(stem words) bool {
+// takes reports whether the kind is itself given the thing that a stem names,
+// which it would have no need of if it were that thing.
+func (k *kind) takes(stem words, anyKey bool) bool {
 	return slices.ContainsFunc(k.attributes, func(a *field) bool {
-		return a.Input && !a.Computed && slices.ContainsFunc(a.readings, func(r reading) bool {
-			return len(r.key) == 1 && r.identifies() && slices.Equal(r.stem, stem) && (k.parent != nil || !k.words.endsWith(stem))
+		return !a.ownKey && slices.ContainsFunc(a.readings, func(r reading) bool {
+			return len(r.key) <= 1 && r.stem.endsWith(stem) && (anyKey || len(r.stem) == len(stem) && (r.identifies() || k.words.endsWith(stem)))
 		})
 	})
 }
@@ -236,44 +273,5 @@ func (c *Catalog) exported(k *kind, f *field, r reading) (match, bool) {
 	if a == nil || f.Number && !a.Number {
 		return match{}, false
 	}
-	return match{kind: t, source: source{attribute: a.name}, points: forExport + t.standing(k)/2 - 1, rule: byExport, stem: r.stem}, true
-}
-
-func (m match) reason(k *kind, f *field) string {
-	stem := strings.Join(m.stem, " ")
-	var why string
-	switch m.rule {
-	case byName:
-		why = fmt.Sprintf("the field names %q", stem)
-	case byBlock:
-		why = fmt.Sprintf("its block names %q", stem)
-	case byInitials:
-		why = fmt.Sprintf("%q has the initials %s", stem, m.stem.initials())
-	case byNickname:
-		why = fmt.Sprintf("the resources under %s call it %q", m.kind.Name, stem)
-	case byOwner:
-		why = "the resource is named after the target, and no other field points there"
-	case byExport:
-		why = "only the target computes " + m.source.attribute
-	}
-	switch {
-	case m.rule > byInitials:
-	case m.kind == k:
-		why += ", another of the same kind"
-	case k.descendsFrom(m.kind):
-		why += ", which the resource belongs to"
-	case k.sameFamily(m.kind):
-		why += ", in the same family"
-	case m.kind.users > 2:
-		why += ", which many resources use"
-	}
-	switch {
-	case f.Number && m.source.own:
-		why += "; " + m.source.attribute + " is the target's own numeric ID"
-	case f.Number && m.source.attribute == "":
-		why += "; its ID must be a number"
-	case m.source.assumed:
-		why += "; check that its external name is what the field takes"
-	}
-	return why
+	return match{kind: t, source: source{attribute: a.name}, points: forExport + t.standing(k)/2, rule: byExport, stem: r.stem}, true
 }

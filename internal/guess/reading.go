@@ -1,6 +1,9 @@
 package guess
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A reading is one way to understand a field: as the key of a stem.
 type reading struct {
@@ -24,8 +27,7 @@ func read(f *field) []reading {
 	}
 
 	var out []reading
-	// One number called nodes is a count.
-	if !isID(key) && !isLocator(key) && (!f.Number || f.Many || !strings.HasSuffix(f.name, "s")) {
+	if !isID(key) && !isLocator(key) && !f.isQuantity() {
 		out = append(out, reading{stem: f.words.trim(isContainer)})
 		if len(f.words) > 1 && isContainer(f.words.last()) {
 			out = append(out, reading{stem: f.words}) // An allow_list may be a kind.
@@ -38,7 +40,7 @@ func read(f *field) []reading {
 	for n := 1; n <= 2 && n < len(name); n++ {
 		out = append(out, reading{stem: name[:len(name)-n], key: name[len(name)-n:]})
 	}
-	if len(f.blocks) > 0 && (len(name) == 1 || len(name) == 2 && isVague(name[0])) {
+	if len(f.blocks) > 0 && key != "key" && (len(name) == 1 || len(name) == 2 && isVague(name[0])) {
 		block := f.blocks[len(f.blocks)-1]
 		out = append(out, reading{stem: block, key: words{key}, fromBlock: true})
 		if short := block.trim(isPadding); len(short) < len(block) {
@@ -46,6 +48,13 @@ func read(f *field) []reading {
 		}
 	}
 	return out
+}
+
+// isQuantity reports whether the field is a number such as nodes or max_disk.
+func (f *field) isQuantity() bool {
+	return f.Number && !f.Many && (strings.HasSuffix(f.name, "s") || slices.ContainsFunc(f.words, func(word string) bool {
+		return oneOf(word, "per", "max", "min", "maximum", "minimum", "num", "number", "total")
+	}))
 }
 
 // identifies reports whether the key leaves no doubt that something is named.

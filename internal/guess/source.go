@@ -32,7 +32,13 @@ func (k *kind) sourceFor(f *field, r reading) (source, bool) {
 		}
 		return k.id(), true
 	case key == "":
-		return source{}, true
+		// The field may have a twin, as branch has in a branch. The ID of a kind
+		// that needs another usually holds both names, so the twin is safer.
+		a := k.attribute(r.stem.last())
+		if a != nil && a.ownKey && len(k.needs) > 0 {
+			return source{attribute: a.name, own: true}, true
+		}
+		return source{own: a != nil && a.ownKey}, true
 	}
 
 	plain, own := k.attribute(key), k.ownAttribute(key)
@@ -45,6 +51,12 @@ func (k *kind) sourceFor(f *field, r reading) (source, bool) {
 		return source{attribute: plain.name}, true
 	case isID(key):
 		return k.id(), true
+	case key == "name":
+		for _, other := range []string{k.words.last(), "label"} {
+			if a := k.attribute(other); a != nil && a.Input && !a.Number {
+				return source{attribute: a.name}, true
+			}
+		}
 	}
 	return source{assumed: true}, key == "name" || key == "ref" || isLocator(key)
 }

@@ -132,6 +132,11 @@ func isVague(word string) bool {
 	return oneOf(word, "resource", "target", "source", "destination", "entity", "parent", "object", "principal", "member", "owner")
 }
 
+// isKin reports whether a word tells one resource from another of its kind.
+func isKin(word string) bool {
+	return oneOf(word, "parent", "child", "source", "base", "primary", "upstream", "peer", "fallback")
+}
+
 // isPadding reports whether a block's name says the same without the word.
 func isPadding(word string) bool {
 	return oneOf(word, "configuration", "setting", "option", "info", "detail", "reference", "specification", "parameter", "property", "destination", "target", "source", "action")
