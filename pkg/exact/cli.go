@@ -1,0 +1,149 @@
+package exact
+
+import (
+	"context"
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/crossplane/upjet/v2/pkg/config"
+	"github.com/crossplane/upjet/v2/pkg/controller"
+	"github.com/crossplane/upjet/v2/pkg/resource"
+	"github.com/crossplane/upjet/v2/pkg/terraform"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/pkg/errors"
+)
+
+// useCLI fits the connection to the Terraform CLI, and returns the store for
+// upjet to use.
+func (c *connection) useCLI(store controller.Store) controller.Store {
+	if c.hooks.NumericID && hasNumericID(c.config.TerraformResource) {
+		c.useNumericID(func() string { return "" })
+	}
+	c.workspace = &workspace{
+		store:     store,
+		stateFile: filepath.Join(os.TempDir(), string(c.resource.GetUID()), "terraform.tfstate"),
+		numbers:   c.hooks.Numbers,
+		numericID: c.numericID,
+	}
+	c.source = c.workspace.attributes
+	return c.workspace
+}
+
+func hasNumericID(r *schema.Resource) bool {
+	if r == nil || r.Schema["id"] == nil {
+		return false
+	}
+	t := r.Schema["id"].Type
+	return t == schema.TypeInt || t == schema.TypeFloat
+}
+
+// A workspace is upjet's Terraform directory for one resource.
+type workspace struct {
+	store     controller.Store
+	stateFile string
+	numbers   bool
+	numericID bool
+	opened    *terraform.Workspace
+}
+
+// Workspace implements controller.Store.
+func (w *workspace) Workspace(ctx context.Context, c resource.SecretClient, tr resource.Terraformed, ts terraform.Setup, cfg *config.Resource) (*terraform.Workspace, error) {
+	opened, err := w.store.Workspace(ctx, c, tr, ts, cfg)
+	if err != nil && w.numericID {
+		// upjet rejects the numeric id that Terraform has written. It reads the
+		// file only when no operation runs, so it is now safe to edit.
+		if changed, _ := w.prepare(); changed {
+			opened, err = w.store.Workspace(ctx, c, tr, ts, cfg)
+		}
+	}
+	w.opened = opened
+	return opened, err
+}
+
+func (w *workspace) busy() bool {
+	return w.opened != nil && w.opened.LastOperation.IsRunning()
+}
+
+// prepare edits the state file for Terraform's next run, which must not have
+// begun. Terraform and its providers read a quoted number as that number, and
+// two things need one. An SDKv2 provider binary decodes its prior state through
+// float64, so it would read from the vendor with rounded values and plan a
+// change for ever. And upjet accepts only a string as id.
+func (w *workspace) prepare() (changed bool, err error) {
+	if !w.numbers && !w.numericID {
+		return false, nil
+	}
+	data, err := os.ReadFile(w.stateFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return false, errors.Wrap(err, "cannot read Terraform's state")
+	}
+	if !w.numericID && !mayHoldLarge(data) {
+		return false, nil
+	}
+	state, _ := decode(data) // upjet reports a broken file.
+	attrs := attributesOf(state)
+	if w.numbers {
+		rewrite(attrs, func(v any) any {
+			if text, ok := largeDecimal(v); ok && isInteger(text) {
+				changed = true
+				return text
+			}
+			return v
+		})
+	}
+	if _, isNumber := attrs["id"].(json.Number); w.numericID && isNumber {
+		idToString(attrs)
+		changed = true
+	}
+	if w.numericID && attrs["id"] == "" {
+		// upjet's stand-in for a resource yet to be created. There is nothing to
+		// read, and "" is not a number.
+		state["resources"] = []any{}
+		changed = true
+	}
+	if !changed {
+		return false, nil
+	}
+	return true, errors.Wrap(w.write(state), "cannot write Terraform's state")
+}
+
+// write replaces the file in one step: it may be the only record of the id.
+func (w *workspace) write(state map[string]any) error {
+	data, err := json.Marshal(state)
+	if err != nil {
+		return err
+	}
+	next := w.stateFile + ".next"
+	if err := os.WriteFile(next, data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(next, w.stateFile)
+}
+
+func (w *workspace) attributes() (map[string]any, error) {
+	data, err := os.ReadFile(w.stateFile)
+	if err != nil {
+		return nil, err
+	}
+	state, err := decode(data)
+	return attributesOf(state), err
+}
+
+// attributesOf returns those of a state's one resource, or nil.
+func attributesOf(state map[string]any) map[string]any {
+	attrs, _ := first(first(state["resources"])["instances"])["attributes"].(map[string]any)
+	return attrs
+}
+
+func first(v any) map[string]any {
+	list, _ := v.([]any)
+	if len(list) == 0 {
+		return nil
+	}
+	object, _ := list[0].(map[string]any)
+	return object
+}

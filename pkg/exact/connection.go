@@ -1,0 +1,137 @@
+package exact
+
+import (
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	"github.com/crossplane/upjet/v2/pkg/config"
+	"github.com/crossplane/upjet/v2/pkg/resource"
+	"github.com/pkg/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// A connection is one reconcile of one resource. It wraps upjet's client, and
+// upjet calls back into it through config.
+type connection struct {
+	managed.ExternalClient
+
+	hooks Hooks
+	kube  client.Client
+	// config is a shallow copy. What it shares with the provider's is only read.
+	config *config.Resource
+	// resource is not to be read by conversions: async writes run them while
+	// the reconciler changes it.
+	resource    resource.Terraformed
+	observation reflect.Type
+	deleting    bool
+	// specRefused is set when a resource is let through only to be deleted.
+	specRefused bool
+
+	// source returns Terraform's own state. It is nil when upjet does not round.
+	source func() (map[string]any, error)
+	// workspace is set on the CLI path.
+	workspace *workspace
+	// numericID is set when the hook is on and the resource needs it.
+	numericID bool
+	// refused is about the first number in the state that status cannot hold.
+	refused error
+}
+
+func newConnection(h Hooks, kube client.Client, shared *config.Resource, tr resource.Terraformed) *connection {
+	cfg := *shared
+	c := &connection{hooks: h, kube: kube, config: &cfg, resource: tr, deleting: meta.WasDeleted(tr)}
+	if v := field(tr, "Status", "AtProvider"); v.IsValid() {
+		c.observation = v.Type()
+	}
+
+	// The author's conversions get exact numbers, and ours get the CRD's shape.
+	cfg.TerraformConversions = slices.Concat(
+		[]config.TerraformConversion{conversion{config.FromTerraform, c.receive}},
+		shared.TerraformConversions,
+		[]config.TerraformConversion{conversion{config.FromTerraform, c.fit}},
+	)
+	cfg.ExternalName.GetIDFn = c.wrapID(cfg.ExternalName.GetIDFn)
+	cfg.ExternalName.GetImportIDFn = c.wrapID(cfg.ExternalName.GetImportIDFn)
+	cfg.ExternalName.GetExternalNameFn = c.wrapExternalName(cfg.ExternalName.GetExternalNameFn)
+	if details := cfg.Sensitive.AdditionalConnectionDetailsFn; details != nil {
+		cfg.Sensitive.AdditionalConnectionDetailsFn = func(state map[string]any) (_ map[string][]byte, err error) {
+			if err := c.restore(state); err != nil {
+				return nil, err
+			}
+			defer explainPanic("AdditionalConnectionDetailsFn", state, &err)
+			return details(state)
+		}
+	}
+	return c
+}
+
+// A conversion edits a map in place, on its way in one direction.
+type conversion struct {
+	mode config.Mode
+	edit func(map[string]any) error
+}
+
+func (c conversion) Convert(m map[string]any, _ *config.Resource, mode config.Mode) (map[string]any, error) {
+	if mode != c.mode {
+		return m, nil
+	}
+	return m, c.edit(m)
+}
+
+// beforeSending adds a last step on the way to Terraform.
+func (c *connection) beforeSending(edit func(map[string]any) error) {
+	c.config.TerraformConversions = append(c.config.TerraformConversions, conversion{config.ToTerraform, edit})
+}
+
+// Observe fails when the vendor holds a number that the resource cannot, which
+// keeps the reconciler from saving a late-initialized spec and from updating.
+func (c *connection) Observe(ctx context.Context, mg xpresource.Managed) (managed.ExternalObservation, error) {
+	if w := c.workspace; w != nil {
+		if w.busy() {
+			// upjet would answer the same, unless the operation ended in between:
+			// then it would refresh a state that we have not prepared.
+			mg.SetConditions(resource.AsyncOperationOngoingCondition())
+			return managed.ExternalObservation{ResourceExists: true, ResourceUpToDate: true}, nil
+		}
+		if _, err := w.prepare(); err != nil {
+			return managed.ExternalObservation{}, err
+		}
+	}
+	before := maps.Clone(mg.GetAnnotations())
+	o, err := c.ExternalClient.Observe(ctx, mg)
+	if err != nil || c.deleting || !c.hooks.Numbers {
+		return o, err
+	}
+	refused := c.refused
+	if path, f, found := largeFloatInSpec(mg); found && refused == nil {
+		text, _ := decimal(f)
+		refused = errors.Errorf("%s: the vendor's value, about %s, cannot be late-initialized exactly: %s", path, text, float64Fix)
+	}
+	if refused == nil {
+		return o, nil
+	}
+	if err := c.saveAnnotations(ctx, mg, before); err != nil {
+		return managed.ExternalObservation{}, err
+	}
+	return managed.ExternalObservation{}, refused
+}
+
+// saveAnnotations saves what the reconciler drops when Observe fails. After an
+// async create, that is the only record of the external name.
+func (c *connection) saveAnnotations(ctx context.Context, mg xpresource.Managed, before map[string]string) error {
+	if maps.Equal(before, mg.GetAnnotations()) {
+		return nil
+	}
+	from, to := mg.DeepCopyObject().(client.Object), mg.DeepCopyObject().(client.Object)
+	from.SetAnnotations(before)
+	if err := c.kube.Patch(ctx, to, client.MergeFromWithOptions(from, client.MergeFromWithOptimisticLock{})); err != nil {
+		return errors.Wrap(err, "cannot save the external name")
+	}
+	mg.SetResourceVersion(to.GetResourceVersion())
+	return nil
+}

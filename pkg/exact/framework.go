@@ -1,0 +1,119 @@
+package exact
+
+import (
+	"context"
+	"maps"
+	"math/big"
+	"slices"
+
+	"github.com/crossplane/upjet/v2/pkg/controller"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	fwresource "github.com/hashicorp/terraform-plugin-framework/resource"
+	rschema "github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types/basetypes"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/pkg/errors"
+)
+
+// placeholder stands for the id of a resource that is yet to be created. upjet
+// reads before it creates, and the Framework cannot parse "" as a number. It is
+// not 0, which some vendors hand out.
+const placeholder = "-1"
+
+// useFramework fits the connection to a Plugin Framework provider in process.
+// upjet hands over its state with integers as int64, so nothing is to restore.
+func (c *connection) useFramework(ctx context.Context, store *controller.OperationTrackerStore) {
+	var resp fwresource.SchemaResponse
+	c.config.TerraformPluginFrameworkResource.Schema(ctx, fwresource.SchemaRequest{}, &resp)
+	if resp.Diagnostics.HasError() {
+		return // upjet reports it.
+	}
+	t := resp.Schema.Type()
+	if c.hooks.Numbers {
+		c.beforeSending(func(params map[string]any) error {
+			return c.refuseUnlessDeleting(checkFramework(params, t, ""))
+		})
+	}
+	id := resp.Schema.Attributes["id"]
+	if !c.hooks.NumericID || id == nil || !id.GetType().TerraformType(ctx).Is(tftypes.Number) {
+		return
+	}
+	c.useNumericID(func() string {
+		// As upjet does for a string id, fall back on the one in status.
+		if id := c.resource.GetID(); isInteger(id) {
+			return id
+		}
+		c.usePlaceholder(store.Tracker(c.resource), t.TerraformType(ctx))
+		return placeholder
+	})
+}
+
+// usePlaceholder keeps the placeholder out of everything but the first read,
+// and takes any answer to that read, an error too, to mean "not found". After
+// an async create the tracker holds the real id, and none of this applies.
+func (c *connection) usePlaceholder(tracker *controller.AsyncTracker, t tftypes.Type) {
+	name := &c.config.ExternalName
+	computed := &name.TFPluginFrameworkOptions.ComputedIdentifierAttributes
+	*computed = slices.Concat(*computed, []string{"id"})
+
+	notFound := name.IsNotFoundDiagnosticFn
+	name.IsNotFoundDiagnosticFn = func(diags []*tfprotov6.Diagnostic) bool {
+		failed := slices.ContainsFunc(diags, func(d *tfprotov6.Diagnostic) bool {
+			return d.Severity != tfprotov6.DiagnosticSeverityWarning
+		})
+		if prior := tracker.GetFrameworkTFState(); failed && prior != nil {
+			if state, err := prior.Unmarshal(t); err == nil && lacksID(state) {
+				return true
+			}
+		}
+		return notFound != nil && notFound(diags)
+	}
+
+	empty := c.config.TerraformPluginFrameworkIsStateEmptyFn
+	c.config.TerraformPluginFrameworkIsStateEmptyFn = func(ctx context.Context, state tftypes.Value, s rschema.Schema) (bool, error) {
+		if lacks := lacksID(state); lacks || empty == nil {
+			return lacks, nil
+		}
+		return empty(ctx, state, s)
+	}
+
+	// upjet looks for a name in whatever state a failed create leaves behind.
+	get := name.GetExternalNameFn
+	name.GetExternalNameFn = func(state map[string]any) (string, error) {
+		if id, _ := decimal(state["id"]); id == placeholder {
+			return "", errors.New("the resource has no id yet")
+		}
+		return get(state)
+	}
+}
+
+func lacksID(state tftypes.Value) bool {
+	var attrs map[string]tftypes.Value
+	var id big.Float
+	if state.As(&attrs) != nil || attrs["id"].IsNull() || attrs["id"].As(&id) != nil {
+		return true
+	}
+	return id.Text('f', -1) == placeholder
+}
+
+// checkFramework refuses an integer that a float attribute would round.
+func checkFramework(v any, t attr.Type, path string) error {
+	switch t := t.(type) {
+	case attr.TypeWithElementType:
+		return eachElement(v, path, func(v any, path string) error { return checkFramework(v, t.ElementType(), path) })
+	case attr.TypeWithAttributeTypes:
+		object, _ := v.(map[string]any)
+		types := t.AttributeTypes()
+		for _, k := range slices.Sorted(maps.Keys(object)) {
+			if err := checkFramework(object[k], types[k], join(path, k)); err != nil {
+				return err
+			}
+		}
+	case basetypes.Float64Typable:
+		return checkFloat(v, 64, path)
+	case basetypes.Float32Typable:
+		return checkFloat(v, 32, path)
+	}
+	return nil
+}

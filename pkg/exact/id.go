@@ -1,0 +1,37 @@
+package exact
+
+import (
+	"context"
+	"strings"
+
+	"github.com/pkg/errors"
+)
+
+// useNumericID makes the resource's id a decimal string wherever upjet handles
+// it. Terraform reads such a string as a number. missing gives the id of a
+// resource that has none yet.
+func (c *connection) useNumericID(missing func() string) {
+	c.numericID = true
+	get := c.config.ExternalName.GetIDFn
+	c.config.ExternalName.GetIDFn = func(ctx context.Context, name string, params, setup map[string]any) (string, error) {
+		id, err := get(ctx, name, params, setup)
+		switch {
+		case err != nil || isInteger(id):
+			return id, err
+		case id == "" || c.deleting:
+			return missing(), nil
+		}
+		return "", errors.Errorf("id: %q is not a whole number, and the id of %s is one; set the annotation crossplane.io/external-name to the vendor's ID, or remove it to create a new resource", id, c.config.Name)
+	}
+}
+
+func idToString(state map[string]any) {
+	if text, ok := decimal(state["id"]); ok {
+		state["id"] = text
+	}
+}
+
+func isInteger(s string) bool {
+	s = strings.TrimPrefix(s, "-")
+	return s != "" && strings.Trim(s, "0123456789") == ""
+}
