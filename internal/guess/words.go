@@ -96,10 +96,11 @@ func (w words) mentions(word string) bool {
 
 // endsWith reports whether the last words of w spell tail.
 func (w words) endsWith(tail words) bool {
-	want := tail.joined()
-	for i := range w {
-		if w[i:].joined() == want {
-			return true
+	rest := tail.joined()
+	for _, word := range slices.Backward(w) {
+		var ok bool
+		if rest, ok = strings.CutSuffix(rest, word); !ok || rest == "" {
+			return ok
 		}
 	}
 	return false

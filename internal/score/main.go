@@ -1,6 +1,8 @@
 // Command score measures pkg/suggest on the corpus. It takes every reference
 // out of an entry's config, asks for suggestions, and compares the top one of
 // each field with published.tsv. docs/suggest.md explains the columns.
+//
+// Arguments are folders laid out like corpus entries, to score in their place.
 package main
 
 import (
@@ -8,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"text/tabwriter"
 
@@ -18,16 +21,22 @@ func main() {
 	tunedOnly := flag.Bool("tuned", false, "leave out what is held out, as you must while you change the rules")
 	list := flag.Bool("list", false, "print each field's outcome in place of the table")
 	flag.Parse()
-	if err := run(os.Stdout, *tunedOnly, *list); err != nil {
+	dirs := flag.Args()
+	if len(dirs) == 0 {
+		for _, entry := range corpus.Entries() {
+			dirs = append(dirs, filepath.Join(corpus.Root(), entry))
+		}
+	}
+	if err := run(os.Stdout, dirs, *tunedOnly, *list); err != nil {
 		fmt.Fprintln(os.Stderr, "score:", err)
 		os.Exit(1)
 	}
 }
 
-func run(w io.Writer, tunedOnly, list bool) error {
+func run(w io.Writer, dirs []string, tunedOnly, list bool) error {
 	var all []outcome
-	for _, entry := range corpus.Entries() {
-		outcomes, err := measure(corpus.Root(), entry)
+	for _, dir := range dirs {
+		outcomes, err := measure(dir)
 		if err != nil {
 			return err
 		}
@@ -58,8 +67,10 @@ func report(out io.Writer, all []outcome) {
 				percent(t.correct, t.answered), percent(t.offered, t.published), percent(t.sameSource, t.comparable), t.unpublished)
 		}
 	}
-	for _, entry := range corpus.Entries() {
-		row(entry, func(o outcome) bool { return o.entry == entry })
+	for i, first := range all {
+		if i == 0 || all[i-1].entry != first.entry {
+			row(first.entry, func(o outcome) bool { return o.entry == first.entry })
+		}
 	}
 	row("all", func(outcome) bool { return true })
 	row("numeric", func(o outcome) bool { return o.numeric })

@@ -32,8 +32,8 @@ type outcome struct {
 	suggested         []suggest.Suggestion
 }
 
-func measure(root, entry string) ([]outcome, error) {
-	dir := filepath.Join(root, entry)
+func measure(dir string) ([]outcome, error) {
+	entry := filepath.Base(dir)
 	c, err := project.ReadConfig(filepath.Join(dir, "typedref.yaml"))
 	if err != nil {
 		return nil, errors.Wrap(err, "set TYPEDREF_CORPUS to the corpus")
@@ -115,7 +115,7 @@ func (o outcome) heldOut() bool {
 		service, _, _ := strings.Cut(strings.TrimPrefix(o.resource, split+"_"), "_")
 		return crc32.ChecksumIEEE([]byte(service))%2 == 1
 	}
-	return slices.Contains([]string{"azuread", "cloudflare", "grafana", "ionoscloud"}, o.entry)
+	return !slices.Contains([]string{"datadog", "digitalocean", "github", "hcloud", "linode"}, o.entry)
 }
 
 func (o outcome) correct() bool { return len(o.suggested) > 0 && o.suggested[0].Target == o.target }
