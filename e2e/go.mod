@@ -104,6 +104,8 @@ require (
 	github.com/tidwall/sjson v1.2.5 // indirect
 	github.com/tmccombs/hcl2json v0.3.3 // indirect
 	github.com/typedref/typedref v0.0.0
+	github.com/typedref/typedref/examples/provider-datadog v0.0.0
+	github.com/typedref/typedref/examples/provider-github v0.0.0
 	github.com/upbound/uptest v0.12.1-0.20260728095952-c230a8044006 // indirect
 	github.com/vmihailenco/msgpack v4.0.4+incompatible // indirect
 	github.com/vmihailenco/msgpack/v5 v5.4.1 // indirect
@@ -153,3 +155,7 @@ require (
 )
 
 replace github.com/typedref/typedref => ..
+
+replace github.com/typedref/typedref/examples/provider-datadog => ../examples/provider-datadog
+
+replace github.com/typedref/typedref/examples/provider-github => ../examples/provider-github

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/gofrs/flock"
 )
 
 // Path returns a path below the root of the repository.
@@ -43,6 +45,11 @@ func Go(t testing.TB, dir string, args ...string) string {
 func Build(t testing.TB, dir, pkg string) string {
 	t.Helper()
 	binary := Path(".tools", "e2e", "bin", filepath.Base(dir), filepath.Base(pkg))
+	// Test packages run side by side, and may want the same binary.
+	Must(t, os.MkdirAll(filepath.Dir(binary), 0o750))
+	lock := flock.New(binary + ".lock")
+	Must(t, lock.Lock())
+	defer lock.Unlock() //nolint:errcheck // It goes with the process anyway.
 	Go(t, dir, "build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, pkg)
 	return binary
 }

@@ -1,8 +1,10 @@
 package rig
 
 import (
+	"context"
 	"encoding/json"
 	"io"
+	"iter"
 	"strings"
 	"testing"
 
@@ -143,6 +145,29 @@ func (o Object) Wait(t testing.TB, check func(*unstructured.Unstructured) error)
 		}
 		return errors.Wrapf(err, "%s with conditions %s", o, Field(u, "status.conditions"))
 	})
+}
+
+// Watch yields each version of the object that is stored from now on, until the
+// rig's patience runs out. Polling would miss one that is soon replaced.
+func (o Object) Watch(t testing.TB) iter.Seq[*unstructured.Unstructured] {
+	t.Helper()
+	c, err := client.NewWithWatch(o.cluster.Config, client.Options{Mapper: o.cluster.Client.RESTMapper()})
+	Must(t, err)
+	list := &unstructured.UnstructuredList{}
+	list.SetAPIVersion(o.APIVersion)
+	list.SetKind(o.Kind + "List")
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	t.Cleanup(cancel)
+	w, err := c.Watch(ctx, list, client.InNamespace(o.Namespace), client.MatchingFields{"metadata.name": o.Name})
+	Must(t, err)
+	return func(yield func(*unstructured.Unstructured) bool) {
+		defer w.Stop()
+		for event := range w.ResultChan() {
+			if u, ok := event.Object.(*unstructured.Unstructured); ok && !yield(u) {
+				return
+			}
+		}
+	}
 }
 
 // WaitField waits for Field to return want.
