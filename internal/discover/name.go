@@ -74,7 +74,7 @@ func shorten(text string) string {
 func (k *Kind) labels(slug string, identity map[string]string) map[string]any {
 	labels := map[string]any{labelDiscovered: "true", labelName: slug}
 	for name, value := range identity {
-		if !k.isSensitive(name) && len(validation.IsValidLabelValue(value)) == 0 && len(validation.IsQualifiedName(name)) == 0 && !strings.Contains(name, "/") {
+		if !k.isSensitive(name) && isLabelPart(name) && isLabelPart(value) {
 			labels[labelIdentity+name] = value
 		}
 	}
@@ -82,4 +82,12 @@ func (k *Kind) labels(slug string, identity map[string]string) map[string]any {
 		labels[key] = value
 	}
 	return labels
+}
+
+// isLabelPart reports whether text can be a label's value, or the end of its key.
+func isLabelPart(text string) bool {
+	other := func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
+	}
+	return text != "" && len(text) <= validation.LabelValueMaxLength && strings.Trim(text, "-_.") == text && !strings.ContainsFunc(text, other)
 }

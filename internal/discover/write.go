@@ -47,14 +47,14 @@ func Write(out, notes io.Writer, results iter.Seq2[Result, error]) error {
 		}
 	}
 
-	summary := "Discovered " + count(written, "object")
+	summary := "Discovered " + Count(written, "object")
 	if warned > 0 {
-		summary += ", with " + count(warned, "warning")
+		summary += ", with " + Count(warned, "warning")
 	}
 	switch {
 	case len(found) > 0:
 		_, _ = io.WriteString(out, incomplete) // The errors below matter more.
-		return append(found, problem{err: errors.Errorf("the output is incomplete: it has %s", count(written, "manifest"))})
+		return append(found, problem{err: errors.Errorf("the output is incomplete: it has %s", Count(written, "manifest"))})
 	case written == 0:
 		fmt.Fprintln(notes, "No objects were found, so there are no manifests.")
 		return nil
@@ -100,7 +100,7 @@ func (ps problems) Error() string {
 	for i, p := range ps {
 		lines[i] = printable(p.err.Error())
 		if p.repeats > 0 {
-			lines[i] += fmt.Sprintf(" (and %s)", count(p.repeats, "more result"))
+			lines[i] += fmt.Sprintf(" (and %s)", Count(p.repeats, "more result"))
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -147,7 +147,8 @@ func printable(text string) string {
 	}, text)
 }
 
-func count(n int, noun string) string {
+// Count returns "1 result" or "2 results".
+func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}

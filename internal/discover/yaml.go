@@ -9,62 +9,99 @@ import (
 	"strings"
 
 	"github.com/pkg/errors"
-	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
+// maxSimpleKey stays below the 1024 characters that YAML allows a key without "? ".
+const maxSimpleKey = 1000
+
+// encode writes one YAML document. A YAML library would double the time of a
+// run, and manifests need little of one: block maps, flow lists and scalars.
 func encode(buf *bytes.Buffer, manifest *unstructured.Unstructured) error {
-	node, err := toNode(manifest.Object)
-	if err != nil {
-		return errors.Wrapf(err, "cannot write %q", manifest.GetName())
-	}
 	buf.WriteString("---\n")
-	enc := yaml.NewEncoder(buf)
-	enc.SetIndent(2)
-	if err := enc.Encode(node); err != nil {
-		return errors.Wrapf(err, "cannot write %q", manifest.GetName())
-	}
-	return enc.Close()
+	return errors.Wrap(writeMap(buf, manifest.Object, "", ""), "cannot write a manifest")
 }
 
-func toNode(v any) (*yaml.Node, error) {
-	n := &yaml.Node{Kind: yaml.ScalarNode}
+// writeMap starts the first key's line with first, and the others with indent.
+func writeMap(buf *bytes.Buffer, m map[string]any, first, indent string) error {
+	keys := slices.AppendSeq(make([]string, 0, len(m)), maps.Keys(m))
+	slices.SortFunc(keys, compareKeys)
+	for _, key := range keys {
+		buf.WriteString(first)
+		first = indent
+		if text := appendString(buf.AvailableBuffer(), key); len(text) <= maxSimpleKey {
+			buf.Write(text)
+		} else {
+			buf.WriteString("? " + string(text) + "\n" + indent)
+		}
+		buf.WriteByte(':')
+		if err := writeValue(buf, m[key], indent+"  "); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeValue follows a colon or a dash.
+func writeValue(buf *bytes.Buffer, v any, indent string) error {
+	if m, ok := v.(map[string]any); ok && len(m) > 0 {
+		buf.WriteByte('\n')
+		return writeMap(buf, m, indent, indent)
+	}
+	list, _ := v.([]any)
+	if !slices.ContainsFunc(list, isCollection) {
+		text, err := appendFlow(append(buf.AvailableBuffer(), ' '), v)
+		buf.Write(append(text, '\n'))
+		return err
+	}
+	buf.WriteByte('\n')
+	for _, e := range list {
+		var err error
+		if m, ok := e.(map[string]any); ok && len(m) > 0 {
+			err = writeMap(buf, m, indent+"- ", indent+"  ")
+		} else {
+			buf.WriteString(indent + "-")
+			err = writeValue(buf, e, indent+"  ")
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isCollection(v any) bool {
+	_, isMap := v.(map[string]any)
+	_, isList := v.([]any)
+	return isMap || isList
+}
+
+// appendFlow takes a scalar, a list of scalars or an empty map.
+func appendFlow(out []byte, v any) (_ []byte, err error) {
 	switch v := v.(type) {
 	case nil:
-		n.Value = "null"
+		return append(out, "null"...), nil
 	case string:
-		return stringNode(v), nil
+		return appendString(out, v), nil
 	case bool:
-		n.Value = strconv.FormatBool(v)
+		return strconv.AppendBool(out, v), nil
 	case int64:
-		n.Value = strconv.FormatInt(v, 10)
+		return strconv.AppendInt(out, v, 10), nil
 	case float64:
-		n.Value = strconv.FormatFloat(v, 'f', -1, 64)
-	case []any:
-		n.Kind, n.Style = yaml.SequenceNode, yaml.FlowStyle
-		for _, e := range v {
-			child, err := toNode(e)
-			if err != nil {
-				return nil, err
-			}
-			if child.Kind != yaml.ScalarNode {
-				n.Style = 0
-			}
-			n.Content = append(n.Content, child)
-		}
+		return strconv.AppendFloat(out, v, 'f', -1, 64), nil
 	case map[string]any:
-		n.Kind = yaml.MappingNode
-		for _, key := range slices.SortedFunc(maps.Keys(v), compareKeys) {
-			child, err := toNode(v[key])
-			if err != nil {
-				return nil, err
+		return append(out, "{}"...), nil
+	case []any:
+		out = append(out, '[')
+		for i := 0; i < len(v) && err == nil; i++ {
+			if i > 0 {
+				out = append(out, ", "...)
 			}
-			n.Content = append(n.Content, stringNode(key), child)
+			out, err = appendFlow(out, v[i])
 		}
-	default:
-		return nil, errors.Errorf("it holds a %T, which is not a JSON value", v)
+		return append(out, ']'), err
 	}
-	return n, nil
+	return out, errors.Errorf("it holds a %T: use string, bool, int64, float64, []any and map[string]any", v)
 }
 
 // compareKeys puts forProvider, which every CRD requires, last. A manifest that
@@ -84,23 +121,23 @@ func compareKeys(a, b string) int {
 	return cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(a, b))
 }
 
-// stringNode quotes all but plain words. The library would go by YAML 1.2, and
-// kubectl reads 1.1, where no, 1:30 and 1_0 are not strings.
-func stringNode(s string) *yaml.Node {
-	n := &yaml.Node{Kind: yaml.ScalarNode, Value: strings.ToValidUTF8(s, "\uFFFD")}
-	if !isPlain(s) {
-		n.Style = yaml.DoubleQuotedStyle
+// appendString quotes all but plain words: kubectl reads YAML 1.1, where no,
+// 1:30 and 1_0 are not strings. Go's escapes for valid UTF-8 are all YAML's too.
+func appendString(out []byte, s string) []byte {
+	if isPlain(s) {
+		return append(out, s...)
 	}
-	return n
+	return strconv.AppendQuote(out, strings.ToValidUTF8(s, "\uFFFD"))
 }
 
 func isPlain(s string) bool {
-	for i, r := range s {
-		letter := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
-		if !letter && (i == 0 || !strings.ContainsRune("0123456789./_-", r)) {
+	for i := range len(s) {
+		switch c := s[i]; {
+		case 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z':
+		case i > 0 && ('0' <= c && c <= '9' || c == '.' || c == '/' || c == '_' || c == '-'):
+		default:
 			return false
 		}
 	}
-	return !slices.ContainsFunc([]string{"", "y", "n", "yes", "no", "on", "off", "true", "false", "null"},
-		func(word string) bool { return strings.EqualFold(s, word) })
+	return len(s) > len("false") || !slices.Contains([]string{"", "y", "n", "yes", "no", "on", "off", "true", "false", "null"}, strings.ToLower(s))
 }

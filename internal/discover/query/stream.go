@@ -67,21 +67,37 @@ type diagnostic struct {
 func Read(in io.Reader, schema project.Schema, b *discover.Builder) iter.Seq2[discover.Result, error] {
 	return func(yield func(discover.Result, error) bool) {
 		r := reader{schema: schema, builder: b, kinds: map[string]*kind{}, open: map[string]int{}}
-		lines := bufio.NewScanner(textio.NewReader(in))
-		lines.Buffer(nil, maxLineBytes)
-		for lines.Scan() {
+		text := bufio.NewReader(textio.NewReader(in))
+		var line []byte
+		var readErr error
+		for readErr == nil {
 			r.line++
-			result, err := r.handle(lines.Bytes())
+			if line, readErr = readLine(text, line[:0]); readErr != nil && !errors.Is(readErr, io.EOF) {
+				break
+			}
+			result, err := r.handle(line)
 			if (err != nil || result.Manifest != nil || result.Warnings != nil) && !yield(result, err) {
 				return
 			}
 		}
-		for _, err := range r.finish(lines.Err()) {
+		for _, err := range r.finish(readErr) {
 			if !yield(discover.Result{}, err) {
 				return
 			}
 		}
 	}
+}
+
+// readLine appends the next line. A Scanner would search a long one again after
+// every read.
+func readLine(in *bufio.Reader, line []byte) ([]byte, error) {
+	for len(line) < maxLineBytes {
+		part, err := in.ReadSlice('\n')
+		if line = append(line, part...); !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
+	}
+	return nil, bufio.ErrTooLong
 }
 
 type reader struct {
@@ -173,7 +189,7 @@ func (r *reader) start(e *event) error {
 	n, again := r.open[e.Address]
 	r.open[e.Address], r.listed = 0, true
 	if again {
-		return errors.Errorf("%s starts again, so its first run was cut off after %d results: run the query again", e.Address, n)
+		return errors.Errorf("%s starts again, so its first run was cut off after %s: run the query again", e.Address, discover.Count(n, "result"))
 	}
 	_, err := r.kind(e.Resource)
 	return err
@@ -199,7 +215,7 @@ func (r *reader) complete(e *event) (result discover.Result, err error) {
 	delete(r.open, e.Address)
 	r.listed = true
 	if n != *e.Total {
-		return result, errors.Errorf("%s found %d objects and the stream holds %d of them: run the query again, and pass on all its lines", e.Address, *e.Total, n)
+		return result, errors.Errorf("%s found %s and the stream holds %d: run the query again, and pass on all its lines", e.Address, discover.Count(*e.Total, "object"), n)
 	}
 	if n == defaultLimit {
 		result.Warnings = []string{fmt.Sprintf("%s found exactly %d objects, which is Terraform's default limit, so there may be more: set a higher limit in the list block", e.Address, n)}
@@ -234,14 +250,14 @@ func (r *reader) finish(readErr error) []error {
 	var errs []error
 	switch {
 	case errors.Is(readErr, bufio.ErrTooLong):
-		errs = append(errs, errors.Errorf("line %d: it is longer than the limit of %d MiB: leave include_resource off", r.line+1, maxLineBytes>>20))
-	case readErr != nil:
+		errs = append(errs, errors.Errorf("line %d: it is longer than the limit of %d MiB: leave include_resource off", r.line, maxLineBytes>>20))
+	case !errors.Is(readErr, io.EOF):
 		errs = append(errs, errors.Wrap(readErr, "cannot read the stream"))
 	case !r.listed && !r.reported:
 		errs = append(errs, errors.New("the stream holds no list, so it is cut off or no list block ran: check that `terraform query -json` succeeds"))
 	}
 	for _, address := range slices.Sorted(maps.Keys(r.open)) {
-		errs = append(errs, errors.Errorf("%s is cut off: it has %d results and no list_complete: run the query again", address, r.open[address]))
+		errs = append(errs, errors.Errorf("%s is cut off: it has %s and no list_complete: run the query again", address, discover.Count(r.open[address], "result")))
 	}
 	return errs
 }
