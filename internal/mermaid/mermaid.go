@@ -18,7 +18,7 @@ import (
 	"github.com/typedref/typedref/pkg/types/reference"
 )
 
-// Mermaid's defaults for maxEdges and maxTextSize. A diagram cannot raise them.
+// Mermaid 11's defaults for maxEdges and maxTextSize. A diagram cannot raise them.
 const (
 	maxEdges = 500
 	maxText  = 50_000
@@ -45,7 +45,7 @@ func Render(w io.Writer, plan *reference.Plan, filter Filter) error {
 	return errors.Wrap(err, "cannot write the graph")
 }
 
-// TooLarge reports whether Mermaid, as it is set up by default, refuses to draw
+// TooLarge reports whether Mermaid 11, as it is set up by default, refuses to draw
 // a diagram that Render wrote.
 func TooLarge(diagram string) bool {
 	return len(diagram) > maxText || strings.Count(diagram, `>|"`) > maxEdges
@@ -101,8 +101,9 @@ func writeEdges(b *strings.Builder, links []link, ids map[node]string) {
 
 func (l link) label() string {
 	row := l.binding.Row()
-	// The types are our own text, in which only * means something to Markdown.
-	text := fmt.Sprintf("%s: %s as %s", escape(row.Path), row.CtyType, strings.ReplaceAll(row.GoType, "*", "#42;"))
+	// The types are our own text. A * before a letter can open Markdown's
+	// emphasis, but after a space or a bracket none can close it.
+	text := fmt.Sprintf("%s: %s as %s", escape(row.Path), row.CtyType, row.GoType)
 	if n := len(l.binding.Targets); n > 1 {
 		text += fmt.Sprintf(", one of %d kinds", n)
 	}

@@ -66,9 +66,9 @@ func TestRender(t *testing.T) {
   subgraph g2["b"]
     n2["p_b"]
   end
-  n0 -.->|"f1: number as #42;int64, one of 2 kinds"| n1
-  n0 -->|"f0: number as #42;int64<br><b>required cycle: never resolves</b><br>f1: number as #42;int64, one of 2 kinds"| n2
-  n2 -->|"f0: number as #42;int64<br><b>required cycle: never resolves</b>"| n0
+  n0 -.->|"f1: number as *int64, one of 2 kinds"| n1
+  n0 -->|"f0: number as *int64<br><b>required cycle: never resolves</b><br>f1: number as *int64, one of 2 kinds"| n2
+  n2 -->|"f0: number as *int64<br><b>required cycle: never resolves</b>"| n0
   linkStyle 1,2 stroke:#d1242f,stroke-width:3px
   classDef cycle stroke:#d1242f,stroke-width:3px
   class n0,n2 cycle
