@@ -34,6 +34,8 @@ type connection struct {
 
 	// source returns Terraform's own state. It is nil when upjet does not round.
 	source func() (map[string]any, error)
+	// explain, when set, returns a refusal for an error of upjet's, or nil.
+	explain func(error) error
 	// workspace is set on the CLI path.
 	workspace *workspace
 	// numericID is set when the hook is on and the resource needs it.
@@ -104,6 +106,15 @@ func (c *connection) Observe(ctx context.Context, mg xpresource.Managed) (manage
 	}
 	before := maps.Clone(mg.GetAnnotations())
 	o, err := c.ExternalClient.Observe(ctx, mg)
+	if err != nil && c.explain != nil {
+		if refused := c.explain(err); refused != nil {
+			if c.deleting {
+				// The read has found the resource, and Delete needs no more.
+				return managed.ExternalObservation{ResourceExists: true}, nil
+			}
+			err = refused
+		}
+	}
 	if err != nil || c.deleting || !c.hooks.Numbers {
 		return o, err
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/crossplane/upjet/v2/pkg/controller"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -34,6 +35,7 @@ func (c *connection) useFramework(ctx context.Context, store *controller.Operati
 		c.beforeSending(func(params map[string]any) error {
 			return c.refuseUnlessDeleting(checkFramework(params, t, ""))
 		})
+		c.explain = func(err error) error { return pastInt64(err, store.Tracker(c.resource), t.TerraformType(ctx)) }
 	}
 	id := resp.Schema.Attributes["id"]
 	if !c.hooks.NumericID || id == nil || !id.GetType().TerraformType(ctx).Is(tftypes.Number) {
@@ -95,6 +97,34 @@ func lacksID(state tftypes.Value) bool {
 		return true
 	}
 	return id.Text('f', -1) == placeholder
+}
+
+// pastInt64 names the field when err is upjet's refusal of an integer that an
+// int64 cannot hold. Otherwise it returns nil.
+func pastInt64(err error, tracker *controller.AsyncTracker, t tftypes.Type) (named error) {
+	raw := tracker.GetFrameworkTFState()
+	if raw == nil || !strings.Contains(err.Error(), "cannot be represented as a 64-bit integer") {
+		return nil
+	}
+	state, _ := raw.Unmarshal(t) // upjet has just done the same.
+	_ = tftypes.Walk(state, func(path *tftypes.AttributePath, v tftypes.Value) (bool, error) {
+		var n big.Float
+		isNumber := v.As(&n) == nil
+		if _, accuracy := n.Int64(); isNumber && n.IsInt() && accuracy != big.Exact {
+			named = errors.Errorf("%s: the vendor's value %s cannot be stored exactly: upjet reads a Framework number as an int64; use a number in that range", pathOf(path), n.Text('f', 0))
+		}
+		return true, nil
+	})
+	return named
+}
+
+func pathOf(path *tftypes.AttributePath) (names string) {
+	for _, step := range path.Steps() {
+		if name, ok := step.(tftypes.AttributeName); ok {
+			names = join(names, string(name))
+		}
+	}
+	return names
 }
 
 // checkFramework refuses an integer that a float attribute would round.
