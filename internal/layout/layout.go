@@ -87,3 +87,11 @@ func SplitType(typePath string) (pkg, kind string) {
 	dot := strings.LastIndex(typePath, ".")
 	return typePath[:max(dot, 0)], typePath[dot+1:]
 }
+
+// The generated files of an API package that belong to no one kind.
+const (
+	GroupVersionFile = "zz_groupversion_info.go"
+	HubsFile         = "zz_generated.conversion_hubs.go"
+	SpokesFile       = "zz_generated.conversion_spokes.go"
+	DeepCopyFile     = "zz_generated.deepcopy.go"
+)

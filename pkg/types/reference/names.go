@@ -50,7 +50,7 @@ func siblingNames(r *resource, block string, f types.Field) fieldNames {
 	names := fieldNames{}
 	for _, snake := range slices.Sorted(maps.Keys(f.Siblings)) {
 		s := f.Siblings[snake]
-		if s == nil || tjtypes.IsObservation(s) || slices.Contains(r.ExternalName.OmittedFields, block+snake) {
+		if s == nil || block+snake == "id" || tjtypes.IsObservation(s) || slices.Contains(r.ExternalName.OmittedFields, block+snake) {
 			continue
 		}
 		n := name.NewFromSnake(snake)

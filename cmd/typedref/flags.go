@@ -1,0 +1,92 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/pkg/errors"
+
+	"github.com/typedref/typedref/internal/project"
+	"github.com/typedref/typedref/pkg/types/reference"
+)
+
+// A usageError is a wrong command line.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+// flags is one command's flags. Every command reads a schema and a config.
+type flags struct {
+	*flag.FlagSet
+	synopsis       string
+	schema, config string
+}
+
+// newFlags takes the part of the synopsis that follows those two.
+func newFlags(command, synopsis string) *flags {
+	f := &flags{
+		FlagSet:  flag.NewFlagSet(command, flag.ContinueOnError),
+		synopsis: fmt.Sprintf("Usage: typedref %s --schema FILE --config FILE %s", command, synopsis),
+	}
+	f.SetOutput(io.Discard)
+	f.StringVar(&f.schema, "schema", "", "the output of 'terraform providers schema -json'")
+	f.StringVar(&f.config, "config", "", "the provider's typedref.yaml")
+	return f
+}
+
+// choice adds a flag that takes one of some values, by default the first.
+func (f *flags) choice(name, usage string, values ...string) *string {
+	chosen := values[0]
+	f.Func(name, fmt.Sprintf("%s: %s (default %s)", usage, strings.Join(values, ", "), chosen), func(v string) error {
+		if !slices.Contains(values, v) {
+			return errors.Errorf("use one of %s", strings.Join(values, ", "))
+		}
+		chosen = v
+		return nil
+	})
+	return &chosen
+}
+
+// parse also requires --schema, --config and the named flags.
+func (f *flags) parse(args []string, std streams, required ...string) error {
+	switch err := f.Parse(args); {
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Fprintf(std.out, "%s\n\n", f.synopsis)
+		f.VisitAll(func(fl *flag.Flag) { fmt.Fprintf(std.out, "  --%-18s%s\n", fl.Name, fl.Usage) })
+		return err
+	case err != nil:
+		return f.wrong("%v", err)
+	case f.NArg() > 0:
+		return f.wrong("unexpected argument %q", f.Arg(0))
+	}
+	for _, name := range append([]string{"schema", "config"}, required...) {
+		if f.Lookup(name).Value.String() == "" {
+			return f.wrong("--%s is required", name)
+		}
+	}
+	return nil
+}
+
+// wrong returns a usage error, with the synopsis.
+func (f *flags) wrong(format string, args ...any) error {
+	return usageError(fmt.Sprintf(format, args...) + "\n" + f.synopsis)
+}
+
+func (f *flags) keepFloat64() *bool {
+	return f.Bool("keep-float64", false, "keep the Go types that plain upjet generates")
+}
+
+func planOptions(p *project.Project, keepFloat64 bool) []reference.Option {
+	if keepFloat64 || p.Config.KeepFloat64 {
+		return []reference.Option{reference.KeepFloat64()}
+	}
+	return nil
+}
+
+// planOf plans one scope, since the config gives both the same references.
+func planOf(p *project.Project, keepFloat64 bool) *reference.Plan {
+	return reference.NewPlan(p.Provider(), planOptions(p, keepFloat64)...).With(p.Diagnostics...)
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/pkg/errors"
+	"golang.org/x/mod/modfile"
+	"golang.org/x/term"
+
+	"github.com/typedref/typedref/internal/generate"
+	"github.com/typedref/typedref/internal/project"
+)
+
+func runGenerate(ctx context.Context, args []string, std streams) error {
+	f := newFlags("generate", "--out DIR [--check] [--keep-float64]")
+	out := f.String("out", "", "the provider's Go module")
+	check := f.Bool("check", false, "write nothing, and name the files that are stale")
+	keepFloat64 := f.keepFloat64()
+	if err := f.parse(args, std, "out"); err != nil {
+		return err
+	}
+	p, err := project.Open(f.schema, f.config)
+	if err != nil {
+		return err
+	}
+	if moduleErr := checkModule(*out, p.Config.Module); moduleErr != nil || len(p.Diagnostics) > 0 {
+		for _, d := range planOf(p, *keepFloat64).Diagnostics() {
+			fmt.Fprintln(std.err, d)
+		}
+		if moduleErr != nil {
+			return moduleErr
+		}
+		return errReported
+	}
+
+	progress, erase := progressOn(std.err)
+	result, err := generate.Run(ctx, generate.Config{
+		Cluster: p.Cluster, Namespaced: p.Namespaced, Root: *out, PlanOptions: planOptions(p, *keepFloat64),
+		CRDs: true, Standalone: true, DryRun: *check, Progress: progress,
+	})
+	erase()
+	if result.Plan != nil {
+		generate.PrintWarnings(std.err, result.Plan)
+	}
+	switch {
+	case err != nil:
+		return err
+	case *check:
+		return reportStale(std, result)
+	}
+	generate.PrintRetypes(std.out, result.Plan)
+	if result.Files["go.mod"] != nil || result.Files["go.sum"] != nil {
+		fmt.Fprintln(std.out, "Added what the generated code needs to go.mod and go.sum.")
+	}
+	fmt.Fprintln(std.out, result.Summary())
+	return nil
+}
+
+func reportStale(std streams, result generate.Result) error {
+	for _, c := range result.Changes {
+		fmt.Fprintf(std.out, "%s: %s\n", c.Name, c.Op)
+	}
+	if len(result.Changes) > 0 {
+		return errors.Errorf("%d files are stale: run the command again without --check", len(result.Changes))
+	}
+	fmt.Fprintf(std.out, "All %d generated files are up to date.\n", len(result.Files))
+	return nil
+}
+
+func checkModule(dir, want string) error {
+	file := filepath.Join(dir, "go.mod")
+	text, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return errors.Errorf("%s is not a Go module: make the folder, and in it run `go mod init %s && go get github.com/typedref/typedref`", dir, want)
+	} else if err != nil {
+		return err
+	}
+	if got := modfile.ModulePath(text); got != want {
+		return errors.Errorf("%s names the module %q, and the config %q: make them the same", file, got, want)
+	}
+	return nil
+}
+
+// progressOn keeps one status line on a terminal, and is silent elsewhere.
+func progressOn(w io.Writer) (show func(stage string, done, total int), erase func()) {
+	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		return nil, func() {}
+	}
+	const clearLine = "\r\x1b[K"
+	show = func(stage string, done, total int) {
+		fmt.Fprintf(w, "%sGenerating %s: %d/%d", clearLine, stage, done, total)
+	}
+	return show, func() { fmt.Fprint(w, clearLine) }
+}

@@ -1,0 +1,87 @@
+// Command typedref plans and generates the typed references of an upjet
+// provider from a Terraform schema and a YAML config.
+//
+// It exits with 0 on success, 1 on an error or stale output, and 2 on wrong usage.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/pkg/errors"
+
+	"github.com/typedref/typedref/internal/spell"
+)
+
+// streams is a command's standard input, output and error.
+type streams struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+type command struct {
+	name, summary string
+	run           func(ctx context.Context, args []string, std streams) error
+}
+
+func commands() []command {
+	return []command{
+		{"plan", "show each reference's type and source, and every mistake", runPlan},
+		{"generate", "write a provider's types, resolvers, controllers and CRDs", runGenerate},
+	}
+}
+
+// errReported is a failure that the command has already explained.
+var errReported = errors.New("failed")
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second signal kills.
+	os.Exit(run(ctx, os.Args[1:], streams{os.Stdin, os.Stdout, os.Stderr}))
+}
+
+// run returns the exit status.
+func run(ctx context.Context, args []string, std streams) int {
+	err := dispatch(ctx, args, std)
+	var usage usageError
+	switch {
+	case err == nil || errors.Is(err, flag.ErrHelp):
+		return 0
+	case errors.As(err, &usage):
+		fmt.Fprintln(std.err, usage)
+		return 2
+	case !errors.Is(err, errReported):
+		fmt.Fprintln(std.err, err)
+	}
+	return 1
+}
+
+func dispatch(ctx context.Context, args []string, std streams) error {
+	var names []string
+	var help strings.Builder
+	help.WriteString("Usage: typedref COMMAND [flags]\n\n")
+	for _, c := range commands() {
+		if len(args) > 0 && args[0] == c.name {
+			return c.run(ctx, args[1:], std)
+		}
+		names = append(names, c.name)
+		fmt.Fprintf(&help, "  %-10s%s\n", c.name, c.summary)
+	}
+	help.WriteString("\nRun typedref COMMAND --help for its flags.")
+	switch {
+	case len(args) == 0:
+		return usageError(help.String())
+	case args[0] == "help" && len(args) == 2:
+		return dispatch(ctx, []string{args[1], "--help"}, std)
+	case args[0] == "help" || args[0] == "--help" || args[0] == "-h":
+		fmt.Fprintln(std.out, help.String())
+		return nil
+	}
+	return usageError(fmt.Sprintf("unknown command %q: %s\n\n%s", args[0], spell.Hint(args[0], names, "use one of these"), help.String()))
+}

@@ -1,0 +1,183 @@
+package apisrc
+
+import (
+	stderrors "errors"
+	"go/ast"
+	gotypes "go/types"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crossplane/upjet/v2/pkg/types/name"
+	"github.com/pkg/errors"
+
+	"github.com/typedref/typedref/internal/refspec"
+	"github.com/typedref/typedref/pkg/types"
+)
+
+const markerPrefix = "crossplane:generate:reference:"
+
+// Container is one of the pointers, slices and maps between a field and the
+// struct that it holds.
+type Container int
+
+// The containers, from the outside in.
+const (
+	Pointer Container = iota
+	Slice
+	Map
+)
+
+// A Field is a reference, or a field that leads to some.
+type Field struct {
+	// JSON is empty for an inlined struct.
+	Name, JSON string
+	// Terraform is the field's tf tag, if it has one.
+	Terraform string
+
+	Containers []Container
+	Fields     []Field
+
+	Reference *Reference
+}
+
+// Reference is what the markers of a field say.
+type Reference struct {
+	Go types.GoType
+	// Target is a Go type, as config.Reference.Type spells it.
+	Target string
+	Spec   refspec.Spec
+	// RefField and SelectorField are Go names. A map has no selector.
+	RefField, SelectorField string
+}
+
+// References returns the fields of a kind's spec that are or hold references.
+func (p *Package) References(kind string) ([]Field, error) {
+	w := walker{pkg: p}
+	spec := Field{Name: "Spec", JSON: "spec"}
+	w.descend(&spec, p.types[kind].fieldType("Spec"))
+	if len(spec.Fields) == 0 {
+		return nil, stderrors.Join(w.errs...)
+	}
+	return []Field{spec}, stderrors.Join(w.errs...)
+}
+
+type walker struct {
+	pkg *Package
+	// inside stops at a type that holds itself.
+	inside []string
+	errs   []error
+}
+
+func (w *walker) descend(f *Field, expr ast.Expr) {
+	switch e := expr.(type) {
+	case *ast.StarExpr:
+		f.Containers = append(f.Containers, Pointer)
+		w.descend(f, e.X)
+	case *ast.ArrayType:
+		f.Containers = append(f.Containers, Slice)
+		w.descend(f, e.Elt)
+	case *ast.MapType:
+		f.Containers = append(f.Containers, Map)
+		w.descend(f, e.Value)
+	case *ast.StructType:
+		f.Fields = w.fields(e.Fields.List)
+	case *ast.Ident:
+		if t := w.pkg.types[e.Name]; t != nil && !slices.Contains(w.inside, e.Name) {
+			w.inside = append(w.inside, e.Name)
+			w.descend(f, t.expr)
+			w.inside = w.inside[:len(w.inside)-1]
+		}
+	}
+}
+
+func (w *walker) fields(all []*ast.Field) []Field {
+	var found []Field
+	for _, decl := range all {
+		f := Field{Name: typeName(decl.Type)}
+		if len(decl.Names) > 0 {
+			f.Name = decl.Names[0].Name
+		}
+		if target, ok := marker(decl.Doc, markerPrefix+"type"); ok {
+			var err error
+			if f.Reference, err = readReference(f.Name, target, decl, all); err != nil {
+				w.errs = append(w.errs, errors.Wrapf(err, "%s: %s", w.pkg.fset.Position(decl.Pos()), f.Name))
+			}
+		} else {
+			w.descend(&f, decl.Type)
+		}
+		if f.Reference != nil || len(f.Fields) > 0 {
+			f.JSON, f.Terraform = tagName(decl, "json"), tagName(decl, "tf")
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+func tagName(f *ast.Field, key string) string {
+	if f.Tag == nil {
+		return ""
+	}
+	tag, _ := strconv.Unquote(f.Tag.Value) // The parser has checked it.
+	value, _, _ := strings.Cut(reflect.StructTag(tag).Get(key), ",")
+	return value
+}
+
+func readReference(field, target string, decl *ast.Field, siblings []*ast.Field) (*Reference, error) {
+	r := &Reference{Target: target, Go: goType(decl)}
+	if r.Go.Elem == "" {
+		return nil, errors.Errorf("references cannot fill a %s: use a string, bool, int64 or float64, or a slice or map of one", gotypes.ExprString(decl.Type))
+	}
+	extractor, _ := marker(decl.Doc, markerPrefix+"extractor")
+	var err error
+	if r.Spec, err = refspec.Decode(extractor); err != nil {
+		return nil, err
+	}
+	suffix := "Ref"
+	if r.Go.Shape != types.Scalar || r.Spec.Join != nil {
+		suffix = "Refs"
+	}
+	if r.RefField, err = sibling(decl, siblings, "refFieldName", field+suffix); err != nil || r.Go.Shape == types.Map {
+		return r, err
+	}
+	r.SelectorField, err = sibling(decl, siblings, "selectorFieldName", field+"Selector")
+	return r, err
+}
+
+// sibling finds a reference's Ref or Selector field. Upjet writes a configured
+// name into the marker as it was given, and into the struct with its acronyms.
+func sibling(decl *ast.Field, siblings []*ast.Field, option, byDefault string) (string, error) {
+	want, configured := marker(decl.Doc, markerPrefix+option)
+	if !configured {
+		want = byDefault
+	}
+	if fieldType(siblings, want) != nil {
+		return want, nil
+	}
+	if spelt := name.NewFromCamel(want).Camel; fieldType(siblings, spelt) != nil {
+		return spelt, nil
+	}
+	return "", errors.Errorf("its struct has no field %s: add one, or name another with +%s%s", want, markerPrefix, option)
+}
+
+func goType(decl *ast.Field) types.GoType {
+	t, expr := types.GoType{Bare: true}, decl.Type
+	switch e := expr.(type) {
+	case *ast.ArrayType:
+		t.Shape, expr = types.List, e.Elt
+		listType, _ := marker(decl.Doc, "listType")
+		if _, unique := marker(decl.Doc, "typedref:set"); unique || listType == "set" {
+			t.Shape = types.Set
+		}
+	case *ast.MapType:
+		t.Shape, expr = types.Map, e.Value
+	}
+	if star, ok := expr.(*ast.StarExpr); ok {
+		t.Bare, expr = false, star.X
+	}
+	if id, ok := expr.(*ast.Ident); ok && slices.Contains([]types.Elem{types.String, types.Bool, types.Int64, types.Float64}, types.Elem(id.Name)) {
+		t.Elem = types.Elem(id.Name)
+	}
+	return t
+}

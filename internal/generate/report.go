@@ -1,0 +1,52 @@
+package generate
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/typedref/typedref/internal/tree"
+	"github.com/typedref/typedref/pkg/types/reference"
+)
+
+// PrintRetypes lists the fields whose type differs from plain upjet's.
+func PrintRetypes(w io.Writer, plan *reference.Plan) {
+	for _, r := range plan.Retypes() {
+		fmt.Fprintf(w, "%s.%s: %s -> %s (%s)\n", r.Resource, r.Path, r.From, r.To, r.Reason)
+	}
+}
+
+// PrintWarnings lists the warnings. One that is about a template, and so the
+// same for every resource, is listed once.
+func PrintWarnings(w io.Writer, plan *reference.Plan) {
+	var warnings reference.Diagnostics
+	repeats := map[string]int{}
+	for _, d := range plan.Diagnostics() {
+		if d.Severity != reference.Warning {
+			continue
+		}
+		if d.Path == "" {
+			repeats[d.Message]++
+		}
+		if d.Path != "" || repeats[d.Message] == 1 {
+			warnings = append(warnings, d)
+		}
+	}
+	for _, d := range warnings {
+		if n := repeats[d.Message]; d.Path == "" && n > 1 {
+			d.Resource += fmt.Sprintf(" and %d more", n-1)
+		}
+		fmt.Fprintln(w, d)
+	}
+}
+
+// Summary says in one line what a run did.
+func (r Result) Summary() string {
+	removed := 0
+	for _, c := range r.Changes {
+		if c.Op == tree.Remove {
+			removed++
+		}
+	}
+	return fmt.Sprintf("Generated %d files with %d references: %d written, %d removed.",
+		len(r.Files), len(r.Plan.Bindings()), len(r.Changes)-removed, removed)
+}

@@ -1,0 +1,126 @@
+package tree
+
+import (
+	"context"
+	"crypto/sha256"
+	stderrors "errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/pkg/errors"
+)
+
+// tempSuffix marks a file that is not in place yet. A killed run leaves some,
+// which the go command ignores and the next run removes.
+const tempSuffix = ".typedref-tmp"
+
+// Lock waits until no other run is working on root. The system releases the
+// lock of a run that is killed.
+func Lock(ctx context.Context, root string) (unlock func(), err error) {
+	if real, err := filepath.EvalSymlinks(root); err == nil {
+		root = real
+	}
+	// Outside the tree, which --check must not write to.
+	lock := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("typedref-%d-%.8x.lock", os.Getuid(), sha256.Sum256([]byte(root)))))
+	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
+		return nil, errors.Wrap(err, "cannot lock the provider's folder against other runs")
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// Apply makes the changes, or on any failure none of them. All content is on
+// disk before the first file is replaced, and each is replaced in one step.
+func (t *Tree) Apply(changes []Change) (err error) {
+	var undo []func() error
+	defer func() {
+		if err == nil {
+			return
+		}
+		for _, step := range slices.Backward(undo) {
+			if failed := step(); failed != nil && !errors.Is(failed, fs.ErrNotExist) {
+				err = stderrors.Join(err, errors.Wrap(failed, "cannot undo a change; generate again"))
+			}
+		}
+	}()
+	staged := map[string]bool{}
+	for _, c := range changes {
+		if c.Op == Remove {
+			continue
+		}
+		temp := t.path(c.Name) + tempSuffix
+		if err := makeDirs(filepath.Dir(temp), &undo); err != nil {
+			return errors.Wrapf(err, "cannot write %s", c.Name)
+		}
+		undo, staged[c.Name+tempSuffix] = append(undo, func() error { return os.Remove(temp) }), true
+		if err := os.WriteFile(temp, c.after, 0o644); err != nil { //nolint:gosec // Source files.
+			return errors.Wrapf(err, "cannot write %s", c.Name)
+		}
+	}
+	for _, c := range changes {
+		if staged[c.Name] {
+			continue // A killed run's file, which this run has used again.
+		}
+		if err := t.commit(c, &undo); err != nil {
+			return errors.Wrapf(err, "cannot update %s", c.Name)
+		}
+	}
+	for _, c := range changes {
+		if c.Op == Remove {
+			t.prune(path.Dir(c.Name))
+		}
+	}
+	return nil
+}
+
+func (t *Tree) commit(c Change, undo *[]func() error) error {
+	file := t.path(c.Name)
+	restore := func() error { return os.Remove(file) }
+	if c.Op != Create {
+		info, err := os.Stat(file)
+		if err != nil {
+			return err
+		}
+		restore = func() error {
+			return stderrors.Join(os.WriteFile(file, c.before, info.Mode()), os.Chmod(file, info.Mode()), os.Chtimes(file, time.Time{}, info.ModTime()))
+		}
+	}
+	var err error
+	if c.Op == Remove {
+		err = os.Remove(file)
+	} else {
+		err = os.Rename(file+tempSuffix, file)
+	}
+	if err == nil {
+		*undo = append(*undo, restore)
+	}
+	return err
+}
+
+func makeDirs(dir string, undo *[]func() error) error {
+	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := makeDirs(filepath.Dir(dir), undo); err != nil {
+		return err
+	}
+	if err := os.Mkdir(dir, 0o755); err != nil { //nolint:gosec // Source folders.
+		return err
+	}
+	*undo = append(*undo, func() error { return os.Remove(dir) })
+	return nil
+}
+
+// prune removes a folder and its parents for as long as they are empty.
+func (t *Tree) prune(dir string) {
+	for ; dir != "."; dir = path.Dir(dir) {
+		if info, err := os.Lstat(t.path(dir)); err != nil || !info.IsDir() || os.Remove(t.path(dir)) != nil {
+			return
+		}
+	}
+}

@@ -1,0 +1,82 @@
+package pipeline
+
+import (
+	"io"
+	"os"
+
+	"github.com/crossplane/upjet/v2/pkg/config"
+
+	"github.com/typedref/typedref/internal/generate"
+	"github.com/typedref/typedref/internal/hooks"
+	"github.com/typedref/typedref/pkg/types/reference"
+)
+
+// An Option changes what is generated.
+type Option struct {
+	apply func(*settings)
+}
+
+type settings struct {
+	generate.Config
+	output io.Writer
+}
+
+func newSettings(cluster, namespaced *config.Provider, rootDir string, opts []Option) settings {
+	s := settings{Config: generate.Config{Cluster: cluster, Namespaced: namespaced, Root: rootDir}, output: os.Stdout}
+	for _, o := range opts {
+		if o.apply != nil {
+			o.apply(&s)
+		}
+	}
+	return s
+}
+
+// WithCRDs also writes deepcopy functions and package/crds, so that
+// controller-gen need not run.
+func WithCRDs() Option {
+	return Option{func(s *settings) { s.CRDs = true }}
+}
+
+// KeepFloat64 keeps the Go type that upjet gives every field, and so the CRDs
+// that the provider has published.
+func KeepFloat64() Option {
+	return Option{func(s *settings) { s.PlanOptions = append(s.PlanOptions, reference.KeepFloat64()) }}
+}
+
+// WarnOnDropped makes warnings of the references that plain upjet accepts and
+// that never work there. It suits providers that inject references from docs.
+func WarnOnDropped() Option {
+	return Option{func(s *settings) { s.PlanOptions = append(s.PlanOptions, reference.WarnOnDropped()) }}
+}
+
+// WithOutput prints retyped fields and warnings to w, not to standard output.
+func WithOutput(w io.Writer) Option {
+	return Option{func(s *settings) { s.output = w }}
+}
+
+// A Hook is an addition to upjet's generated code that keeps values exact in
+// the running provider. All are on by default.
+type Hook string
+
+// The hooks, which docs/exact-values.md describes.
+const (
+	// PersistReferences saves resolved values without rounding or unsetting any.
+	PersistReferences = Hook(hooks.PersistReferences)
+	// ExactNumbers carries large integers to Terraform and back, or refuses them.
+	ExactNumbers = Hook(hooks.ExactNumbers)
+	// NumericID supports resources whose id is a number.
+	NumericID = Hook(hooks.NumericID)
+	// DecimalNames prints numbers in templated IDs as plain decimals.
+	DecimalNames = Hook(hooks.DecimalNames)
+	// AtomicSets makes sets of integer references atomic lists in the CRD.
+	AtomicSets = Hook(hooks.AtomicSets)
+)
+
+// WithoutHooks turns hooks off.
+func WithoutHooks(off ...Hook) Option {
+	return Option{func(s *settings) {
+		for _, h := range off {
+			s.HooksOff = append(s.HooksOff, hooks.Hook(h))
+		}
+	}}
+}
