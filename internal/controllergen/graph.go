@@ -140,6 +140,10 @@ func diskNode(p *listed) *node {
 	if p.Error != nil {
 		n.missing = p.Error.Err
 	}
+	if p.ImportPath == "runtime" {
+		// It is half of the source to check, and has no type that an API could hold.
+		p = &listed{}
+	}
 	for _, importPath := range p.Imports {
 		n.imports[importPath] = importPath
 	}
@@ -220,7 +224,7 @@ func (g *graph) digest(u unit) (key cache.Key, problems []string) {
 		}
 		seen[n] = true
 		if n.missing != "" {
-			problems = append(problems, fmt.Sprintf("%s: cannot import %s: %s", at, n.importPath, n.missing))
+			problems = append(problems, fmt.Sprintf("%s: cannot import %s (%s): correct the import, or run: go get %[2]s", at, n.importPath, n.missing))
 			return
 		}
 		c := n.contents()

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"os/exec"
@@ -170,9 +171,27 @@ func (m *module) list(ctx context.Context, imports []string) (pkgs map[string]*l
 	return pkgs, err
 }
 
+// goList lists an imaginary package of the module that has the imports. Only
+// for such a package does go hold go.mod to what `go build` will need.
 func (m *module) goList(ctx context.Context, goWork string, imports []string, flags ...string) (map[string]*listed, error) {
-	args := slices.Concat([]string{"list", "-e", "-deps", "-json=" + listedFields}, flags, []string{"--"}, imports)
-	out, err := m.run(ctx, []string{"GOWORK=" + goWork}, args...)
+	const probe = "./zz_typedref_imports"
+	src := []byte("package probe\n")
+	for _, importPath := range imports {
+		src = fmt.Appendf(src, "import _ %q\n", importPath)
+	}
+	var out []byte
+	err := inTempDir(map[string][]byte{"probe.go": src}, func(tmp string) error {
+		overlay, err := json.Marshal(struct{ Replace map[string]string }{map[string]string{probe + "/probe.go": filepath.Join(tmp, "probe.go")}})
+		if err == nil {
+			err = os.WriteFile(filepath.Join(tmp, "overlay.json"), overlay, 0o600)
+		}
+		if err != nil {
+			return errors.Wrap(err, "cannot write a temporary file")
+		}
+		args := []string{"list", "-e", "-deps", "-json=" + listedFields, "-overlay=" + filepath.Join(tmp, "overlay.json")}
+		out, err = m.run(ctx, []string{"GOWORK=" + goWork}, slices.Concat(args, flags, []string{probe})...)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
