@@ -34,6 +34,8 @@ func commands() []command {
 	return []command{
 		{"plan", "show each reference's type and source, and every mistake", runPlan},
 		{"generate", "write a provider's types, resolvers, controllers and CRDs", runGenerate},
+		{"discover", "write Observe-only manifests for the objects that terraform query finds", runDiscover},
+		{"suggest", "propose references for the inputs that have none", runSuggest},
 	}
 }
 

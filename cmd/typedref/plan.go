@@ -5,18 +5,26 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 	"text/tabwriter"
 
+	"github.com/typedref/typedref/internal/mermaid"
 	"github.com/typedref/typedref/internal/project"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
 
 func runPlan(_ context.Context, args []string, std streams) error {
-	f := newFlags("plan", "[--output table|json] [--keep-float64]")
-	output := f.choice("output", "the format", "table", "json")
+	f := newFlags("plan", "[--output table|json|mermaid] [--group NAME] [--resource NAME] [--keep-float64]")
+	output := f.choice("output", "the format", "table", "json", "mermaid")
+	var filter mermaid.Filter
+	f.StringVar(&filter.Group, "group", "", "draw only the references that start or end in this API group")
+	f.StringVar(&filter.Resource, "resource", "", "draw only the references that start or end at this Terraform resource")
 	keepFloat64 := f.keepFloat64()
 	if err := f.parse(args, std); err != nil {
 		return err
+	}
+	if filter != (mermaid.Filter{}) && *output != "mermaid" {
+		return f.wrong("--group and --resource narrow a graph: add --output mermaid")
 	}
 
 	var plan *reference.Plan
@@ -31,21 +39,33 @@ func runPlan(_ context.Context, args []string, std streams) error {
 		return err
 	}
 
-	if *output == "json" {
+	switch *output {
+	case "json":
 		enc := json.NewEncoder(std.out)
 		enc.SetIndent("", "  ")
 		err = enc.Encode(plan)
-	} else {
+	case "mermaid":
+		err = printGraph(std, plan, filter)
+	default:
 		err = printTable(std.out, plan)
 	}
-	if err != nil {
-		return err
-	}
+	// A mistake may be the reason why a filter finds nothing.
 	for _, d := range plan.Diagnostics() {
 		fmt.Fprintln(std.err, d)
 	}
-	if plan.Err() != nil {
+	if err == nil && plan.Err() != nil {
 		return errReported
+	}
+	return err
+}
+
+func printGraph(std streams, plan *reference.Plan, filter mermaid.Filter) error {
+	var graph strings.Builder
+	if err := mermaid.Render(io.MultiWriter(std.out, &graph), plan, filter); err != nil {
+		return err
+	}
+	if mermaid.TooLarge(graph.String()) {
+		fmt.Fprintln(std.err, "warning: the graph is past the size that Mermaid draws by default: narrow it with --group or --resource")
 	}
 	return nil
 }
