@@ -1,0 +1,128 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"log"
+	"path/filepath"
+)
+
+// scaling grows what is most likely to be quadratic: the resources of one API
+// group, and the references of one resource. The small sizes are large enough
+// for fixed costs not to hide that.
+func scaling(b *bench) error {
+	for _, s := range []struct {
+		measure    string
+		small, big [2]int
+	}{
+		{"100 and 1,000 resources in one group", [2]int{100, 3}, [2]int{1000, 3}},
+		{"1,000 and 10,000 references in one resource", [2]int{1, 1000}, [2]int{1, 10000}},
+	} {
+		log.Print(s.measure)
+		var walls []float64
+		for _, size := range [][2]int{s.small, s.big} {
+			in, err := b.synthetic(size[0], size[1])
+			if err != nil {
+				return err
+			}
+			c, err := b.fromScratch(in)
+			if err != nil {
+				return err
+			}
+			walls = append(walls, c.wall)
+		}
+		ratio := walls[1] / walls[0]
+		b.report.rows = append(b.report.rows, row{
+			measure: s.measure, ours: fmt.Sprintf("%.2f s, %.2f s", walls[0], walls[1]),
+			ratio: fmt.Sprintf("%.1f×", ratio), target: target{atMost: 12}.judge(ratio),
+		})
+	}
+	return nil
+}
+
+func (b *bench) fromScratch(in input) (cost, error) {
+	var runs costs
+	for range b.runs {
+		m, err := b.newModule("ours", in)
+		if err == nil {
+			err = runs.add(m.generate(in))
+		}
+		if err != nil {
+			return cost{}, err
+		}
+	}
+	return runs.median(), nil
+}
+
+// synthetic makes a provider whose resources each have ten strings and some
+// references to the next resource.
+func (w *workshop) synthetic(resources, references int) (input, error) {
+	type attribute struct {
+		Type     string `json:"type"`
+		Optional bool   `json:"optional"`
+	}
+	type block struct {
+		Attributes map[string]attribute `json:"attributes"`
+	}
+	in := input{
+		schema: filepath.Join(w.dir, "synthetic.json"),
+		config: config{Prefix: "demo", Module: "example.com/provider-demo", Scopes: []string{"cluster"}, Resources: map[string]resource{}},
+	}
+	schemas := map[string]map[string]block{}
+	name := func(i int) string { return fmt.Sprintf("demo_group_thing%d", i%resources) }
+	for i := range resources {
+		attributes, refs := map[string]attribute{}, map[string]map[string]string{}
+		for j := range 10 {
+			attributes[fmt.Sprintf("text%d", j)] = attribute{"string", true}
+		}
+		for j := range references {
+			field := fmt.Sprintf("peer%d_id", j)
+			attributes[field], refs[field] = attribute{"number", true}, map[string]string{"terraformName": name(i + 1)}
+		}
+		schemas[name(i)], in.config.Resources[name(i)] = map[string]block{"block": {attributes}}, resource{References: refs}
+	}
+	text, err := json.Marshal(schemas)
+	if err != nil {
+		return in, err
+	}
+	return in, write(w.dir, "synthetic.json", fmt.Appendf(nil, `{"format_version":"1.0","provider_schemas":{"demo":{"resource_schemas":%s}}}`, text))
+}
+
+// dashboard measures the largest resource known. The stock chain is left to
+// -only stock-dashboard, since it takes minutes.
+func dashboard(b *bench) error {
+	in, err := dashboardInput()
+	if err != nil {
+		return err
+	}
+	log.Print(dashboardName)
+	c, err := b.fromScratch(in)
+	b.report.rows = append(b.report.rows, row{measure: "`" + dashboardName + "` alone", ours: c.String()})
+	return err
+}
+
+func stockDashboard(b *bench) error {
+	in, err := dashboardInput()
+	if err != nil {
+		return err
+	}
+	m, err := b.newModule("stock", in)
+	if err != nil {
+		return err
+	}
+	if b.angryjet == "" {
+		b.report.note(noAngryjet)
+	}
+	log.Print(dashboardName + ", stock")
+	c, err := measure(m.stockChain(in)...)
+	b.report.rows = append(b.report.rows, row{measure: "`" + dashboardName + "` alone, one run", stock: c.String()})
+	return err
+}
+
+const dashboardName = "aws_quicksight_dashboard"
+
+func dashboardInput() (input, error) {
+	in, err := loadEntry("aws")
+	in.config.Resources = map[string]resource{dashboardName: {}}
+	return in, err
+}

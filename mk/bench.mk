@@ -1,0 +1,14 @@
+comma := ,
+BENCH = go run -ldflags='-s -w' ./internal/bench $(if $(RUNS),-runs $(RUNS))
+
+.PHONY: bench
+bench: ## Measure against the stock chain (ENTRIES=hcloud,aws RUNS=1 ONLY=generate,scaling,dashboard,resolvers)
+	$(BENCH) $(if $(ENTRIES),-entries $(ENTRIES)) $(if $(ONLY),-only $(ONLY))
+
+.PHONY: same-crds
+same-crds: ## Check that with --keep-float64 the CRDs are the stock chain's (ENTRIES=...)
+	$(BENCH) -only same-crds -entries $(or $(ENTRIES),hcloud$(comma)grafana)
+
+.PHONY: stock-after
+stock-after: ## Check that controller-gen, angryjet and upjet's resolver break nothing (ENTRIES=...)
+	$(BENCH) -only stock-after -entries $(or $(ENTRIES),hcloud)
