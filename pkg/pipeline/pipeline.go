@@ -47,12 +47,17 @@ func Generate(cluster, namespaced *config.Provider, rootDir string, opts ...Opti
 	return nil
 }
 
+// Render writes nothing, and returns what Generate would write, by
+// slash-separated path below rootDir.
+func Render(cluster, namespaced *config.Provider, rootDir string, opts ...Option) (map[string][]byte, error) {
+	result, err := dryRun(newSettings(cluster, namespaced, rootDir, opts))
+	return result.Files, err
+}
+
 // Check writes nothing, and returns the paths below rootDir that Generate would
 // create, change or remove.
 func Check(cluster, namespaced *config.Provider, rootDir string, opts ...Option) ([]string, error) {
-	s := newSettings(cluster, namespaced, rootDir, opts)
-	s.DryRun = true
-	result, err := generate.Run(context.Background(), s.Config)
+	result, err := dryRun(newSettings(cluster, namespaced, rootDir, opts))
 	var stale []string
 	for _, c := range result.Changes {
 		stale = append(stale, c.Name)
@@ -65,4 +70,9 @@ func Check(cluster, namespaced *config.Provider, rootDir string, opts ...Option)
 // error is for a tree that cannot be read.
 func Plan(cluster, namespaced *config.Provider, rootDir string, opts ...Option) (*reference.Plan, error) {
 	return generate.Plan(newSettings(cluster, namespaced, rootDir, opts).Config)
+}
+
+func dryRun(s settings) (generate.Result, error) {
+	s.DryRun = true
+	return generate.Run(context.Background(), s.Config)
 }

@@ -174,16 +174,15 @@ func (w *walker) finish() (Field, error) {
 
 // implicit returns a field that CoreConfigSchema adds to every resource.
 func implicit(r *schema.Resource, name string) *schema.Schema {
-	core := (&schema.Resource{Timeouts: r.Timeouts}).CoreConfigSchema()
-	if a := core.Attributes[name]; a != nil && fromSDK(a.Type) == cty.String {
-		return &schema.Schema{Type: schema.TypeString, Computed: true}
-	}
-	b := core.BlockTypes[name]
-	if b == nil {
+	t, ok := implicitTypes(r)[name]
+	if !ok {
 		return nil
 	}
+	if t == cty.String {
+		return &schema.Schema{Type: schema.TypeString, Computed: true}
+	}
 	block := &schema.Resource{Schema: map[string]*schema.Schema{}}
-	for operation := range b.Attributes {
+	for operation := range t.AttributeTypes() {
 		block.Schema[operation] = &schema.Schema{Type: schema.TypeString, Optional: true}
 	}
 	return &schema.Schema{Type: tfjson.SchemaTypeObject, Optional: true, Elem: block}

@@ -1,6 +1,8 @@
 package types
 
 import (
+	"maps"
+
 	"github.com/crossplane/upjet/v2/pkg/types/conversion/tfjson"
 	hcty "github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -14,12 +16,17 @@ const maxDepth = 100
 // ImpliedType returns the type of the whole resource as Terraform sees it,
 // with the implicit id and timeouts.
 func (s *Schema) ImpliedType() (cty.Type, error) {
-	attrs := map[string]cty.Type{}
-	implicit := (&schema.Resource{Timeouts: s.resource.Timeouts}).CoreConfigSchema()
-	for name, t := range fromSDK(implicit.ImpliedType()).AttributeTypes() {
-		attrs[name] = t
-	}
-	return s.lowerBlock(s.resource, attrs, 0)
+	return s.lowerBlock(s.resource, implicitTypes(s.resource), 0)
+}
+
+// implicitTypes returns the fields that CoreConfigSchema adds to a resource.
+func implicitTypes(r *schema.Resource) map[string]cty.Type {
+	// It panics on timeouts in a resource with no field.
+	const filler = "filler"
+	bare := schema.Resource{Timeouts: r.Timeouts, Schema: map[string]*schema.Schema{filler: {Type: schema.TypeString}}}
+	attrs := maps.Clone(fromSDK(bare.CoreConfigSchema().ImpliedType()).AttributeTypes())
+	delete(attrs, filler)
+	return attrs
 }
 
 func (s *Schema) lowerBlock(block *schema.Resource, attrs map[string]cty.Type, depth int) (cty.Type, error) {

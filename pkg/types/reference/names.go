@@ -39,6 +39,9 @@ func (p *planner) checkNames(r *resource, drafts []*draft) []*draft {
 		plural := d.field.Go.Shape != types.Scalar || d.spec.Join != nil
 		blocks[block].claim(at, "refFieldName", d.Reference.RefFieldName, name.ReferenceFieldName(field, plural, d.Reference.RefFieldName))
 		blocks[block].claim(at, "selectorFieldName", d.Reference.SelectorFieldName, name.SelectorFieldName(field, d.Reference.SelectorFieldName))
+		if d.field.Go.Shape == types.Map && d.Reference.SelectorFieldName != "" {
+			at.add(Warning, "a map takes one reference a key and has no selector: remove selectorFieldName")
+		}
 		return at.failed
 	})
 }
