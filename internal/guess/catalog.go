@@ -22,7 +22,7 @@ type Field struct {
 	// Many is set for a list, a set and a map.
 	Many, Map bool
 	// Input is set when users can write the field, and Computed when the
-	// provider can. Required speaks of the field within its block.
+	// provider can. Required is set when its blocks are required too.
 	Input, Computed, Required bool
 }
 
@@ -50,8 +50,9 @@ type kind struct {
 
 type field struct {
 	Field
-	name  string
-	words words
+	name   string
+	words  words
+	plural bool
 	// blocks are the names around the field, the innermost last.
 	blocks   []words
 	readings []reading
@@ -124,6 +125,7 @@ func newKind(lex lexicon, r Resource) *kind {
 		if f.words = lex.split(f.name); len(f.words) == 0 || len(f.words) > maxNameWords {
 			continue
 		}
+		f.plural = strings.HasSuffix(f.name, "s") && !strings.HasSuffix(f.name, f.words.last())
 		for _, name := range names[:len(names)-1] {
 			if block := lex.split(name); len(block) > 0 && len(block) <= maxNameWords {
 				f.blocks = append(f.blocks, block)

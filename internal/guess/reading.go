@@ -50,9 +50,10 @@ func read(f *field) []reading {
 	return out
 }
 
-// isQuantity reports whether the field is a number such as nodes or max_disk.
+// isQuantity reports whether the field says how many or which, and names none:
+// a number such as max_disk, or one value with a plural name such as nodes.
 func (f *field) isQuantity() bool {
-	return f.Number && !f.Many && (strings.HasSuffix(f.name, "s") || slices.ContainsFunc(f.words, func(word string) bool {
+	return !f.Many && (f.plural || f.Number && slices.ContainsFunc(f.words, func(word string) bool {
 		return oneOf(word, "per", "max", "min", "maximum", "minimum", "num", "number", "total")
 	}))
 }

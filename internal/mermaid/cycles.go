@@ -3,6 +3,7 @@ package mermaid
 import (
 	"slices"
 
+	"github.com/typedref/typedref/internal/refspec"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
 
@@ -39,7 +40,7 @@ func markCycles(links []link) {
 func stuckLinks(links []link) []*link {
 	var open []*link
 	for i, l := range links {
-		if l.binding.Required {
+		if waits(l.binding) {
 			open = append(open, &links[i])
 		}
 	}
@@ -58,6 +59,13 @@ func stuckLinks(links []link) []*link {
 		}
 		open = slices.DeleteFunc(open, func(l *link) bool { return settled[l.binding] })
 	}
+}
+
+// waits reports whether a resource needs the binding's target to exist. Text
+// that is joined from references, such as a query, can be written without any.
+func waits(b *reference.Binding) bool {
+	spec, _ := refspec.Decode(b.Reference.Extractor) // The Plan has decoded it.
+	return b.Required && spec.Join == nil
 }
 
 func reach(edges map[node][]node, start node) map[node]bool {

@@ -12,10 +12,14 @@ import (
 )
 
 // A node has no group when it is not a configured resource.
-type node struct{ group, name string }
+type node struct {
+	group, name string
+	// another is set for the second box of a kind that points at its own kind.
+	another bool
+}
 
 func (n node) compare(other node) int {
-	return cmp.Or(cmp.Compare(n.group, other.group), cmp.Compare(n.name, other.name))
+	return cmp.Or(cmp.Compare(n.group, other.group), cmp.Compare(n.name, other.name), cmp.Compare(n.label(), other.label()))
 }
 
 // A link is one target of one binding.
@@ -30,7 +34,7 @@ func linksOf(bindings []reference.Binding) []link {
 	var links []link
 	for i, b := range bindings {
 		for _, t := range b.Targets {
-			links = append(links, link{from: node{b.Group, b.Resource}, to: node{t.Group, t.Name()}, binding: &bindings[i]})
+			links = append(links, link{from: node{group: b.Group, name: b.Resource}, to: node{group: t.Group, name: t.Name()}, binding: &bindings[i]})
 		}
 	}
 	return links

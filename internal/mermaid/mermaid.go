@@ -35,6 +35,12 @@ func Render(w io.Writer, plan *reference.Plan, filter Filter) error {
 	if err != nil {
 		return err
 	}
+	// Mermaid 11 leaves no room for a loop's label, so only a cycle is a loop.
+	for i, l := range links {
+		if l.from == l.to && l.cycle == 0 {
+			links[i].to.another = true
+		}
+	}
 	var b strings.Builder
 	b.WriteString("flowchart LR\n")
 	if len(links) == 0 {
@@ -60,13 +66,13 @@ func writeNodes(b *strings.Builder, links []link) map[node]string {
 	for i, n := range nodes {
 		ids[n] = fmt.Sprintf("n%d", i)
 		if n.group == "" {
-			fmt.Fprintf(b, "  %s[\"%s\"]\n", ids[n], escape(n.name))
+			fmt.Fprintf(b, "  %s[\"%s\"]\n", ids[n], n.label())
 			continue
 		}
 		if i == 0 || nodes[i-1].group != n.group {
 			fmt.Fprintf(b, "  subgraph g%d[\"%s\"]\n", i, escape(n.group))
 		}
-		fmt.Fprintf(b, "    %s[\"%s\"]\n", ids[n], escape(n.name))
+		fmt.Fprintf(b, "    %s[\"%s\"]\n", ids[n], n.label())
 		if i == len(nodes)-1 || nodes[i+1].group != n.group {
 			b.WriteString("  end\n")
 		}
@@ -74,8 +80,8 @@ func writeNodes(b *strings.Builder, links []link) map[node]string {
 	return ids
 }
 
-// writeEdges draws one arrow for all the links between two nodes. Mermaid would
-// draw only one of several loops, and parallel arrows crowd the rest.
+// writeEdges draws one arrow for all the links between two nodes, since
+// parallel arrows crowd the rest.
 func writeEdges(b *strings.Builder, links []link, ids map[node]string) {
 	slices.SortStableFunc(links, func(a, b link) int { return cmp.Or(a.from.compare(b.from), a.to.compare(b.to)) })
 	var redEdges, redNodes []string
@@ -97,6 +103,13 @@ func writeEdges(b *strings.Builder, links []link, ids map[node]string) {
 		fmt.Fprintf(b, "  linkStyle %s %s\n", strings.Join(redEdges, ","), red)
 		fmt.Fprintf(b, "  classDef cycle %s\n  class %s cycle\n", red, strings.Join(slices.Compact(redNodes), ","))
 	}
+}
+
+func (n node) label() string {
+	if n.another {
+		return "another " + escape(n.name)
+	}
+	return escape(n.name)
 }
 
 func (l link) label() string {

@@ -76,6 +76,9 @@ func TestRender(t *testing.T) {
 	if diff := cmp.Diff(want, render(t, planOf(t, "a1=>b", "a1->a2|b", "b=>a1"), Filter{})); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
+	if got := render(t, planOf(t, "a->a"), Filter{}); !strings.Contains(got, `n0["another p_a"]`) || !strings.Contains(got, `*int64"| n0`) {
+		t.Errorf("a reference to the same kind gives:\n%s", got)
+	}
 	if got := render(t, planOf(t), Filter{}); !strings.Contains(got, "no references") {
 		t.Errorf("an empty plan gives %q", got)
 	}
@@ -114,6 +117,14 @@ func TestCycles(t *testing.T) {
 	}
 }
 
+func TestJoinedTextIsNoCycle(t *testing.T) {
+	links := linksOf(planOf(t, "a=>a").Bindings())
+	links[0].binding.Reference = trconfig.To("p_a", trconfig.Join(" && "))
+	if markCycles(links); links[0].cycle > 0 {
+		t.Error("a query that can join others of its kind is marked as a cycle")
+	}
+}
+
 func TestFilter(t *testing.T) {
 	plan := planOf(t, "a1->a2", "a2->b", "c->a1", "c->b", "w=>x", "x=>y", "y=>z", "z=>w")
 	for filter, want := range map[Filter]string{
@@ -144,9 +155,9 @@ func TestFilter(t *testing.T) {
 
 func TestTextStaysText(t *testing.T) {
 	code := regexp.MustCompile(`#\d+;`)
-	for _, text := range []string{`a"] --> b["`, "<img src=x>", "`**a**`", "%%{init: {}}%%", "_a_", "a|b", "#35;", "&lt;", "$$x$$", "fa:fa-car", `a\nb`, "é😀"} {
+	for _, text := range []string{`a"] --> b["`, "<img src=x>", "`**a**`", "%%{init: {}}%%", "_a_", "a|b", "#35;", "&lt;", "$$x$$", "fa:fa-car", `a\nb`, "direction TB", "é😀"} {
 		escaped := escape(text)
-		if rest := code.ReplaceAllString(escaped, ""); !regexp.MustCompile(`^[a-z0-9-]*$`).MatchString(rest) {
+		if rest := code.ReplaceAllString(escaped, ""); !regexp.MustCompile(`^[a-zA-Z0-9-]*$`).MatchString(rest) {
 			t.Errorf("%q leaves %q unescaped", text, rest)
 		}
 		back := code.ReplaceAllStringFunc(escaped, func(c string) string {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/typedref/typedref/internal/configedit"
 	"github.com/typedref/typedref/internal/corpus"
+	"github.com/typedref/typedref/internal/mermaid"
 	"github.com/typedref/typedref/internal/project"
 	"github.com/typedref/typedref/pkg/suggest"
 	"github.com/typedref/typedref/pkg/types/reference"
@@ -112,6 +113,15 @@ func main() {
 %s}
 `
 
+func cycles(t *testing.T, plan *reference.Plan) int {
+	t.Helper()
+	var graph strings.Builder
+	if err := mermaid.Render(&graph, plan, mermaid.Filter{}); err != nil {
+		t.Fatal(err)
+	}
+	return strings.Count(graph.String(), "required cycle")
+}
+
 // The YAML of every entry must plan, with all that it had and all that was
 // suggested, and the Go must compile and give the same plan.
 func TestOutputsPlan(t *testing.T) {
@@ -143,6 +153,9 @@ func TestOutputsPlan(t *testing.T) {
 		}
 		if got := targets(after) - targets(before); got != len(suggestions) || got == 0 {
 			t.Errorf("%s: the plan gained %d targets from %d suggestions", entry, got, len(suggestions))
+		}
+		if cycles(t, after) > cycles(t, before) {
+			t.Errorf("%s: the suggestions close a cycle of required references", entry)
 		}
 		if again := suggest.References(pasted.Provider()); len(again) > 0 {
 			t.Errorf("%s: a second run suggests %v", entry, again)

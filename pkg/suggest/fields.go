@@ -62,6 +62,6 @@ func (w *walker) add(path string, s *schema.Schema) {
 		Map:      f.Go.Shape == types.Map,
 		Input:    !f.Computed,
 		Computed: f.Computed || s.Computed,
-		Required: !s.Optional && !s.Computed,
+		Required: f.Required,
 	})
 }
