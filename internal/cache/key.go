@@ -13,6 +13,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Key is the digest of everything that shapes an entry.
@@ -123,13 +124,13 @@ func libraryVersions(info *debug.BuildInfo, libraries []string) (versions []stri
 
 // executable returns the digest of the running program, or else a key that
 // nothing else has.
-func executable() Key {
+var executable = sync.OnceValue(func() Key {
 	sum := sha256.New()
 	if err := copyExecutable(sum); err != nil {
 		return NewHash().Strings(rand.Text()).Key()
 	}
 	return Key(sum.Sum(nil))
-}
+})
 
 func copyExecutable(w io.Writer) error {
 	name, err := os.Executable()

@@ -29,6 +29,7 @@ type Input struct {
 	Source     *apisrc.Package
 	ImportPath string
 	Header     string
+	Formatter  gofile.Formatter
 	// Fresh has the package's files that this run generated, by base name.
 	Fresh tree.Files
 	// Locate finds a target kind by its package's import path.
@@ -74,7 +75,7 @@ func render[T methodsData | resolversData](in Input, files tree.Files, base, tem
 		return errors.Wrapf(err, "cannot render %s", base)
 	}
 	name := path.Join(in.Source.Dir, base)
-	formatted, err := gofile.Format(name, src.Bytes())
+	formatted, err := in.Formatter.Format(name, src.Bytes())
 	files[name] = formatted
 	return err
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/pkg/errors"
 
-	"github.com/typedref/typedref/internal/gofile"
 	"github.com/typedref/typedref/internal/layout"
 	"github.com/typedref/typedref/internal/tree"
 )
@@ -42,7 +41,7 @@ func wireTerraformed(in Input, files tree.Files, k kindData) error {
 		return err
 	}
 	name := path.Join(in.Source.Dir, base)
-	files[name], err = gofile.Format(name, src)
+	files[name], err = in.Formatter.Format(name, src)
 	return err
 }
 

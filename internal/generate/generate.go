@@ -22,6 +22,7 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/pkg/errors"
 
+	"github.com/typedref/typedref/internal/gofile"
 	"github.com/typedref/typedref/internal/hooks"
 	"github.com/typedref/typedref/internal/layout"
 	"github.com/typedref/typedref/internal/textio"
@@ -63,11 +64,12 @@ type run struct {
 	Config
 	scopes []layout.Scope
 	// plans has one Plan for each scope.
-	plans  []*reference.Plan
-	disk   *tree.Tree
-	inv    *inventory
-	header string
-	hooks  hooks.Set
+	plans     []*reference.Plan
+	disk      *tree.Tree
+	inv       *inventory
+	header    string
+	hooks     hooks.Set
+	formatter gofile.Formatter
 }
 
 // Plan plans a provider in the light of its tree, as Run would.

@@ -18,6 +18,7 @@ import (
 	"github.com/typedref/typedref/internal/cache"
 	"github.com/typedref/typedref/internal/controllergen"
 	"github.com/typedref/typedref/internal/emit"
+	"github.com/typedref/typedref/internal/gofile"
 	"github.com/typedref/typedref/internal/layout"
 	"github.com/typedref/typedref/internal/tree"
 	"github.com/typedref/typedref/internal/upjetgen"
@@ -39,14 +40,15 @@ type output struct {
 func (r *run) render(ctx context.Context) (tree.Files, reference.Diagnostics, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	memo := cache.Open()
+	defer memo.Trim()
 	var crds *controllergen.Generator
 	if r.CRDs {
-		memo := cache.Open()
-		defer memo.Trim()
 		crds = controllergen.Start(ctx, controllergen.Config{
 			Root: r.Root, Header: []byte(r.header), Imports: r.outsideImports(), CompleteModule: r.Standalone, Cache: memo,
 		})
 	}
+	r.formatter = gofile.NewFormatter(memo)
 
 	out := &output{files: tree.Files{}, resolved: map[kindAt][]string{}}
 	for _, stage := range []func(context.Context, *output) error{r.renderTypes, r.renderMethods, r.checkResolved} {
@@ -76,7 +78,7 @@ func (r *run) render(ctx context.Context) (tree.Files, reference.Diagnostics, er
 func (r *run) renderTypes(ctx context.Context, out *output) error {
 	var steps []func()
 	for i, s := range r.scopes {
-		c := upjetgen.Config{Scope: s, Plan: r.plans[i], Header: r.header, Hooks: r.hooks, Kept: r.inv.kept, Declared: r.inv.declared, HasGo: r.disk.HasGo}
+		c := upjetgen.Config{Scope: s, Plan: r.plans[i], Header: r.header, Hooks: r.hooks, Formatter: r.formatter, Kept: r.inv.kept, Declared: r.inv.declared, HasGo: r.disk.HasGo}
 		if r.Standalone {
 			c.FeaturesPackage = crossplaneFeatures
 		}
@@ -100,7 +102,7 @@ func (r *run) renderMethods(ctx context.Context, out *output) error {
 			source, err := apisrc.Parse(dir, files)
 			var methods emit.Output
 			if err == nil {
-				methods, err = emit.Package(emit.Input{Source: source, ImportPath: r.scopes[0].Import(dir), Header: r.header, Fresh: fresh[dir], Locate: r.inv.locate})
+				methods, err = emit.Package(emit.Input{Source: source, ImportPath: r.scopes[0].Import(dir), Header: r.header, Formatter: r.formatter, Fresh: fresh[dir], Locate: r.inv.locate})
 			}
 			out.addMethods(dir, methods, err)
 		})

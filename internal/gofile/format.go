@@ -23,10 +23,16 @@ import (
 // package it does not import, as an author's template may, goes to the far
 // slower goimports.
 func Format(name string, src []byte) ([]byte, error) {
+	out, _, err := format(name, src)
+	return out, err
+}
+
+// format reports pure unless it ran goimports, which looks at the disk.
+func format(name string, src []byte) (formatted []byte, pure bool, err error) {
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, name, src, parser.ParseComments)
 	if err != nil {
-		return nil, excerpt(err, src)
+		return nil, false, excerpt(err, src)
 	}
 	used := qualifiers(file)
 	var unused []*ast.ImportSpec
@@ -39,7 +45,7 @@ func Format(name string, src []byte) ([]byte, error) {
 	}
 	if len(used) > 0 {
 		out, err := imports.Process(name, src, nil)
-		return out, errors.Wrapf(err, "cannot add the missing imports of %s", name)
+		return out, false, errors.Wrapf(err, "cannot add the missing imports of %s", name)
 	}
 	for _, spec := range unused {
 		alias := ""
@@ -53,7 +59,7 @@ func Format(name string, src []byte) ([]byte, error) {
 	// go/format would print, parse and print again to sort the imports.
 	out := bytes.NewBuffer(make([]byte, 0, len(src)))
 	err = (&printer.Config{Mode: printer.UseSpaces | printer.TabIndent, Tabwidth: 8}).Fprint(out, fset, file)
-	return out.Bytes(), errors.Wrapf(err, "cannot format %s", name)
+	return out.Bytes(), true, errors.Wrapf(err, "cannot format %s", name)
 }
 
 // qualifiers returns each lower-case x of an x.Y that the file does not declare.

@@ -18,6 +18,7 @@ import (
 
 	"github.com/crossplane/upjet/v2/pkg/config"
 
+	"github.com/typedref/typedref/internal/gofile"
 	"github.com/typedref/typedref/internal/hooks"
 	"github.com/typedref/typedref/internal/layout"
 	"github.com/typedref/typedref/internal/tree"
@@ -26,10 +27,11 @@ import (
 
 // Config is what one scope is generated from.
 type Config struct {
-	Scope  layout.Scope
-	Plan   *reference.Plan
-	Header string
-	Hooks  hooks.Set
+	Scope     layout.Scope
+	Plan      *reference.Plan
+	Header    string
+	Hooks     hooks.Set
+	Formatter gofile.Formatter
 	// FeaturesPackage is imported when the provider names none.
 	FeaturesPackage string
 	// Kept has the Go files that stay in the tree: hand-written ones, and the

@@ -125,7 +125,7 @@ func (g *Generator) addHooked(out *Output, name, file string, src []byte, apply 
 	for _, w := range warnings {
 		out.report(reference.Warning, name, w)
 	}
-	return out.add(file, hooked)
+	return g.add(out, file, hooked)
 }
 
 func (g *Generator) groupVersionInfo(out *Output, r *config.Resource) error {

@@ -62,11 +62,11 @@ func (g *Generator) render(t *template.Template, pkgName string, imports *gofile
 
 // add formats a file. It marks one whose template does not, since only marked
 // files are ever replaced or removed.
-func (out *Output) add(name string, src []byte) error {
+func (g *Generator) add(out *Output, name string, src []byte) error {
 	if !tree.HasGeneratedHeader(src) {
 		src = append([]byte(genStatement+"\n\n"), src...)
 	}
-	formatted, err := gofile.Format(name, src)
+	formatted, err := g.Formatter.Format(name, src)
 	if err == nil {
 		out.Files[name] = formatted
 	}
@@ -79,5 +79,5 @@ func (g *Generator) emit(out *Output, name string, t *template.Template, pkgName
 	if err != nil {
 		return err
 	}
-	return out.add(name, src)
+	return g.add(out, name, src)
 }

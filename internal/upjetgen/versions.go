@@ -48,7 +48,7 @@ func (g *Generator) olderVersions(out *Output, r *config.Resource) error {
 			return errors.Wrap(err, file)
 		}
 		if src != string(frozen) {
-			if err := out.add(file, []byte(src)); err != nil {
+			if err := g.add(out, file, []byte(src)); err != nil {
 				return err
 			}
 		}
