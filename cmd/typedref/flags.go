@@ -18,22 +18,30 @@ type usageError string
 
 func (e usageError) Error() string { return string(e) }
 
-// flags is one command's flags. Every command reads a schema and a config.
+// flags is one command's flags.
 type flags struct {
 	*flag.FlagSet
 	synopsis       string
 	schema, config string
+	required       []string
 }
 
-// newFlags takes the part of the synopsis that follows those two.
+// newFlags starts with --schema and --config, and takes the rest of the synopsis.
 func newFlags(command, synopsis string) *flags {
+	f := newSchemaFlags(command, "--config FILE "+synopsis)
+	f.StringVar(&f.config, "config", "", "the provider's typedref.yaml")
+	f.required = append(f.required, "config")
+	return f
+}
+
+func newSchemaFlags(command, synopsis string) *flags {
 	f := &flags{
 		FlagSet:  flag.NewFlagSet(command, flag.ContinueOnError),
-		synopsis: fmt.Sprintf("Usage: typedref %s --schema FILE --config FILE %s", command, synopsis),
+		synopsis: fmt.Sprintf("Usage: typedref %s --schema FILE %s", command, synopsis),
+		required: []string{"schema"},
 	}
 	f.SetOutput(io.Discard)
 	f.StringVar(&f.schema, "schema", "", "the output of 'terraform providers schema -json'")
-	f.StringVar(&f.config, "config", "", "the provider's typedref.yaml")
 	return f
 }
 
@@ -50,7 +58,7 @@ func (f *flags) choice(name, usage string, values ...string) *string {
 	return &chosen
 }
 
-// parse also requires --schema, --config and the named flags.
+// parse also requires the named flags.
 func (f *flags) parse(args []string, std streams, required ...string) error {
 	switch err := f.Parse(args); {
 	case errors.Is(err, flag.ErrHelp):
@@ -62,7 +70,7 @@ func (f *flags) parse(args []string, std streams, required ...string) error {
 	case f.NArg() > 0:
 		return f.wrong("unexpected argument %q", f.Arg(0))
 	}
-	for _, name := range append([]string{"schema", "config"}, required...) {
+	for _, name := range slices.Concat(f.required, required) {
 		if f.Lookup(name).Value.String() == "" {
 			return f.wrong("--%s is required", name)
 		}

@@ -32,6 +32,7 @@ type command struct {
 
 func commands() []command {
 	return []command{
+		{"init", "print a typedref.yaml that lists a schema's resources", runInit},
 		{"plan", "show each reference's type and source, and every mistake", runPlan},
 		{"generate", "write a provider's types, resolvers, controllers and CRDs", runGenerate},
 		{"discover", "write Observe-only manifests for the objects that terraform query finds", runDiscover},

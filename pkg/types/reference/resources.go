@@ -28,25 +28,30 @@ const maxDepth = 100
 // checkResources finds what upjet would panic on, lose or turn into code that
 // does not compile.
 func (p *planner) checkResources() {
-	groups := map[string]*resource{}
+	if p.provider != nil && len(validation.IsDNS1123Subdomain(p.provider.RootGroup)) > 0 {
+		p.at("", "").fail("the root group is %q: set it to a lower-case domain name", p.provider.RootGroup)
+	}
+	// Messages name no root group, so that both scopes give the same ones.
+	folders, groups := map[string]*resource{}, map[string]bool{}
 	kinds, plurals := map[groupKind]*resource{}, map[groupKind]*resource{}
 	for _, name := range p.names {
 		r := p.resources[name]
 		at, group := p.at(name, ""), layout.Group(p.provider, r.Resource)
-		checkIdentity(at, r, group)
+		checkIdentity(at, r)
 		p.checkBlock(r, "", r.TerraformResource, 0)
 
-		if first, ok := groups[r.group]; !ok {
-			groups[r.group] = r
-		} else if other := layout.Group(p.provider, first.Resource); other != group {
-			at.fail("its group %s and the group %s of %s would share the folder %s: change a shortGroup", group, other, first.name, r.group)
+		if first := folders[r.group]; first == nil {
+			folders[r.group] = r
+		} else if !groups[group] {
+			at.fail("its group %q and the group %q of %s would share the folder %s: change a shortGroup", r.ShortGroup, first.ShortGroup, first.name, r.group)
 		}
+		groups[group] = true
 
 		lower := strings.ToLower(r.Kind)
 		kind, plural := groupKind{r.group, lower}, groupKind{r.group, cmp.Or(r.Path, flect.Pluralize(lower))}
 		switch {
 		case kinds[kind] != nil:
-			at.fail("its kind %s is also the kind of %s in the group %s: change a kind or a shortGroup", r.Kind, kinds[kind].name, group)
+			at.fail("its kind %s is also the kind of %s in the group %s: change a kind or a shortGroup", r.Kind, kinds[kind].name, r.group)
 		case plurals[plural] != nil:
 			at.fail("its kind %s and the kind %s of %s have one plural, %s, so one CRD would replace the other: change a kind, or set Path",
 				r.Kind, plurals[plural].Kind, plurals[plural].name, plural.kind)
@@ -61,16 +66,17 @@ func (p *planner) checkResources() {
 	}
 }
 
-func checkIdentity(at *site, r *resource, group string) {
+func checkIdentity(at *site, r *resource) {
 	lower := strings.ToLower(r.Kind)
 	switch {
 	case !goName.MatchString(r.Kind) || !token.IsExported(r.Kind):
 		at.fail("its kind is %q: set kind to letters and digits that start with a capital", r.Kind)
-	case token.IsKeyword(lower) || slices.Contains([]string{"main", "init", "internal"}, lower):
+	case token.IsKeyword(lower) || slices.Contains([]string{"main", "init", "internal", "testdata"}, lower):
 		at.fail("its kind %s would name a Go package %q, a word that Go reserves: choose another kind", r.Kind, lower)
 	}
-	if len(validation.IsDNS1123Subdomain(group)) > 0 || r.group == "internal" || r.group == "vendor" {
-		at.fail("its API group is %q: set shortGroup to lower-case letters, digits and hyphens, other than internal and vendor", group)
+	malformed := r.ShortGroup != "" && len(validation.IsDNS1123Subdomain(strings.ToLower(r.ShortGroup))) > 0
+	if malformed || slices.Contains([]string{"internal", "vendor", "testdata"}, r.group) {
+		at.fail("its group is %q: set shortGroup to lower-case letters, digits and hyphens, other than internal, vendor and testdata", r.ShortGroup)
 	}
 	for _, v := range append([]string{r.Version}, r.PreviousVersions...) {
 		if !versionName.MatchString(v) {

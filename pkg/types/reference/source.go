@@ -109,7 +109,7 @@ func (s *source) checkFormat(at *site) {
 	if s.pieces, err = refspec.SplitFormat(*s.format); err != nil {
 		at.fail("%v", err)
 	} else if verbs := len(s.pieces) - 1; verbs != len(s.values) {
-		at.fail("the format %q takes %d values and is given %d: write one %%s for each", *s.format, verbs, len(s.values))
+		at.fail("the format %q needs one %%s for each value that is read: write %d, not %d", *s.format, len(s.values), verbs)
 	}
 }
 

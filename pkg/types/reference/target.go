@@ -45,8 +45,11 @@ func (p *planner) findTarget(at *site, from *resource, c refspec.Choice) (target
 		at.fail("the reference has no target: set terraformName")
 	default:
 		if to, found = p.resources[c.TerraformName]; !found {
-			at.fail("the target %q is not a configured resource: add it to the provider's resources%s",
-				c.TerraformName, strings.TrimSuffix(", or "+spell.Hint(c.TerraformName, p.names, ""), ", or "))
+			fix := "add it to the provider's resources"
+			if near := spell.Nearest(c.TerraformName, p.names); near != "" {
+				fix = fmt.Sprintf("did you mean %q? If not, %s", near, fix)
+			}
+			at.fail("the target %q is not a configured resource: %s", c.TerraformName, fix)
 		}
 	}
 	target = Target{GoType: c.Type}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/typedref/typedref/internal/corpus"
+	"github.com/typedref/typedref/internal/testmod"
+	"github.com/typedref/typedref/pkg/types/reference"
+)
+
+var compile = flag.String("compile", "", "corpus entries to generate and compile, with commas; small is all but aws")
+
+// onCorpus runs a command on an entry, and returns its output.
+func onCorpus(t *testing.T, entry string, args ...string) string {
+	t.Helper()
+	dir := corpus.Dir(t, entry)
+	var out, errOut strings.Builder
+	args = append(args, "--schema", filepath.Join(dir, "schema.json"), "--config", filepath.Join(dir, "typedref.yaml"))
+	if status := run(t.Context(), args, streams{nil, &out, &errOut}); status != 0 {
+		t.Fatalf("exit %d:\n%s", status, &errOut)
+	}
+	return out.String()
+}
+
+func TestTheCorpusKeepsItsPublishedTypes(t *testing.T) {
+	for _, entry := range corpus.Entries() {
+		t.Run(entry, func(t *testing.T) {
+			var plan struct{ References []reference.Row }
+			if err := json.Unmarshal([]byte(onCorpus(t, entry, "plan", "--keep-float64", "--output", "json")), &plan); err != nil {
+				t.Fatal(err)
+			}
+			dir := corpus.Dir(t, entry)
+			if got, want := len(plan.References), strings.Count(testmod.Read(t, dir, "typedref.yaml"), "terraformName:"); got != want {
+				t.Errorf("planned %d of %d references", got, want)
+			}
+			planned := map[string]string{}
+			for _, r := range plan.References {
+				planned[r.Resource+" "+r.Path] = r.Target + " " + r.GoType
+			}
+			for _, line := range strings.Split(strings.TrimSpace(testmod.Read(t, dir, "published.tsv")), "\n")[1:] {
+				cells := strings.Split(line, "\t")
+				if got, want := planned[cells[0]+" "+cells[1]], cells[2]+" "+cells[3]; got != want {
+					t.Errorf("%s.%s is %q, and was published as %q", cells[0], cells[1], got, want)
+				}
+			}
+		})
+	}
+}
+
+// This takes minutes, so only `make corpus` asks for it.
+func TestTheCorpusCompiles(t *testing.T) {
+	if *compile == "" {
+		t.Skip("run `make corpus`")
+	}
+	for _, entry := range corpus.Entries() {
+		if !slices.Contains(strings.Split(*compile, ","), entry) && (*compile != "small" || entry == "aws") {
+			continue
+		}
+		t.Run(entry, func(t *testing.T) {
+			dir := testmod.New(t, "example.com/provider-"+entry)
+			onCorpus(t, entry, "generate", "--out", dir)
+			testmod.Go(t, dir, "build", "./...")
+			onCorpus(t, entry, "generate", "--out", dir, "--check")
+		})
+	}
+}

@@ -1,0 +1,27 @@
+package main
+
+import (
+	"context"
+	"io"
+
+	"github.com/typedref/typedref/internal/project"
+)
+
+func runInit(_ context.Context, args []string, std streams) error {
+	f := newSchemaFlags("init", "--module PATH [--provider NAME]")
+	module := f.String("module", "", "the provider's Go module path")
+	provider := f.String("provider", "", "picks a provider from a schema file that holds several")
+	if err := f.parse(args, std, "module"); err != nil {
+		return err
+	}
+	schema, err := project.ReadSchema(f.schema, *provider)
+	if err != nil {
+		return err
+	}
+	config, err := project.Starter(schema, *module, *provider)
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(std.out, config)
+	return err
+}
