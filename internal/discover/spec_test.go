@@ -120,6 +120,8 @@ func TestIdentifiersAreExactOrRefused(t *testing.T) {
 	}{
 		"float64 holds it":  {field: required(schema.TypeFloat), edits: edits(identifier), value: "9007199254740992", want: `{"orgId":9007199254740992}`},
 		"float64 rounds it": {field: required(schema.TypeFloat), edits: edits(identifier), value: "9007199254740993", err: `acme_thing: "1": cannot write spec.forProvider.orgId: the field's float64 would round 9007199254740993`},
+		"printed otherwise": {field: required(schema.TypeFloat), edits: edits(identifier), value: "4611686018427387904", err: "would round"},
+		"held otherwise":    {field: required(schema.TypeFloat), edits: edits(identifier), value: "4611686018427388000", err: "would round"},
 		"no identifier":     {field: required(schema.TypeFloat), value: "9007199254740993", want: `{}`},
 		"retyped":           {field: required(schema.TypeFloat), edits: edits(identifier, referenced), value: "9007199254740993", want: `{"orgId":9007199254740993}`},
 		"kept as float64":   {field: required(schema.TypeFloat), edits: edits(identifier, referenced), keepFloat64: true, value: "9007199254740993", err: "would round"},

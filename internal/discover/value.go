@@ -69,15 +69,15 @@ func decimal(text string) (string, error) {
 // exactFloat returns a decimal as a float64, unless that changes a digit.
 func exactFloat(text string) (float64, bool) {
 	f, err := strconv.ParseFloat(text, 64)
-	if err != nil {
+	if err != nil || strconv.FormatFloat(f, 'f', -1, 64) != text {
 		return 0, false
 	}
-	// An integer must be held, and not merely printed, exactly.
+	// An integer must be held exactly as well as printed so.
 	if n, ok := new(big.Int).SetString(text, 10); ok {
 		held, _ := big.NewFloat(f).Int(nil)
 		return f, held.Cmp(n) == 0
 	}
-	return f, strconv.FormatFloat(f, 'f', -1, 64) == text
+	return f, true
 }
 
 // native copies a value into the form in which upjet hands state to a
