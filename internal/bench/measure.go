@@ -58,5 +58,5 @@ func median(values []float64) float64 {
 }
 
 func (c cost) String() string {
-	return fmt.Sprintf("%.1f s, %.0f MB", c.wall, c.peak)
+	return fmt.Sprintf("%.1f s (CPU %.1f s), %.0f MB", c.wall, c.cpu, c.peak)
 }

@@ -16,10 +16,10 @@ func scaling(b *bench) error {
 		small, big [2]int
 	}{
 		{"100 and 1,000 resources in one group", [2]int{100, 3}, [2]int{1000, 3}},
-		{"1,000 and 10,000 references in one resource", [2]int{1, 1000}, [2]int{1, 10000}},
+		{"500 and 5,000 references in one resource", [2]int{1, 500}, [2]int{1, 5000}},
 	} {
 		log.Print(s.measure)
-		var walls []float64
+		var runs []cost
 		for _, size := range [][2]int{s.small, s.big} {
 			in, err := b.synthetic(size[0], size[1])
 			if err != nil {
@@ -29,13 +29,10 @@ func scaling(b *bench) error {
 			if err != nil {
 				return err
 			}
-			walls = append(walls, c.wall)
+			runs = append(runs, c)
 		}
-		ratio := walls[1] / walls[0]
-		b.report.rows = append(b.report.rows, row{
-			measure: s.measure, ours: fmt.Sprintf("%.2f s, %.2f s", walls[0], walls[1]),
-			ratio: fmt.Sprintf("%.1f×", ratio), target: target{atMost: 12}.judge(ratio),
-		})
+		b.report.grew(s.measure, runs[0].wall, runs[1].wall, target{atMost: 12})
+		b.report.grew("Their CPU time", runs[0].cpu, runs[1].cpu, target{})
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ package cache
 
 import (
 	"encoding/hex"
+	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -54,13 +55,22 @@ func (c *Cache) Get(key Key) (map[string][]byte, bool) {
 		return nil, false
 	}
 	name := c.path(key)
-	data, err := os.ReadFile(name)
+	f, err := os.Open(name)
 	if err != nil {
 		return nil, false
 	}
+	defer f.Close() //nolint:errcheck // Only read.
+	info, err := f.Stat()
+	if err != nil || info.Size() > maxSize {
+		return nil, false
+	}
+	data := make([]byte, info.Size())
+	if _, err := io.ReadFull(f, data); err != nil {
+		return nil, false
+	}
 	files, ok := decode(key, data)
-	if ok {
-		// Trim takes the modification time for the time of last use.
+	// Trim takes the modification time for the time of last use.
+	if ok && time.Since(info.ModTime()) > trimInterval {
 		_ = os.Chtimes(name, time.Time{}, time.Now())
 	}
 	return files, ok
@@ -80,20 +90,6 @@ func (c *Cache) Put(key Key, files map[string][]byte) {
 	if tmp.Close() != nil || failed || os.Rename(tmp.Name(), c.path(key)) != nil {
 		_ = os.Remove(tmp.Name())
 	}
-}
-
-// Do returns the files under a key, and makes and stores them if need be.
-// Failures are not remembered.
-func (c *Cache) Do(key Key, produce func() (map[string][]byte, error)) (map[string][]byte, error) {
-	if files, ok := c.Get(key); ok {
-		return files, nil
-	}
-	files, err := produce()
-	if err != nil {
-		return nil, err
-	}
-	c.Put(key, files)
-	return files, nil
 }
 
 func (c *Cache) path(key Key) string {

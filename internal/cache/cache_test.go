@@ -2,7 +2,6 @@ package cache
 
 import (
 	"bytes"
-	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -27,17 +26,12 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func TestDoRemembersOnlySuccess(t *testing.T) {
-	c := New(filepath.Join(t.TempDir(), "new"))
-	calls := 0
-	for _, fail := range []error{errors.New("no"), nil, nil} {
-		got, err := c.Do(keyOf("k"), func() (map[string][]byte, error) { calls++; return sample(), fail })
-		if !errors.Is(err, fail) || err == nil && !maps.EqualFunc(got, sample(), bytes.Equal) {
-			t.Errorf("got %q, %v", got, err)
-		}
-	}
-	if calls != 2 {
-		t.Errorf("produced %d times, want 2", calls)
+func TestGetReturnsWhatWasPut(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "new")
+	New(dir).Put(keyOf("k"), sample())
+	t.Setenv(Env, dir)
+	if got, _ := Open().Get(keyOf("k")); !maps.EqualFunc(got, sample(), bytes.Equal) {
+		t.Errorf("got %q", got)
 	}
 }
 

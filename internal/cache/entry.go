@@ -15,7 +15,7 @@ import (
 
 func encode(w io.Writer, key Key, files map[string][]byte) error {
 	sum := crc32.NewIEEE()
-	out := bufio.NewWriterSize(io.MultiWriter(w, sum), 64<<10)
+	out := bufio.NewWriter(io.MultiWriter(w, sum))
 	// A bufio.Writer keeps its first error for Flush.
 	_, _ = out.Write(key[:])
 	for _, name := range slices.Sorted(maps.Keys(files)) {

@@ -13,6 +13,7 @@
 //     into units: an API group, since a CRD spans the versions of its kind.
 //   - source.go leaves out the files that cannot shape the output.
 //   - worker.go hands one unit at a time to controller-tools, and frees it.
+//     loader.go and output.go are the way in and the way out.
 //
 // Units are independent, so they run in parallel, and each is cached under the
 // source of everything that it imports.

@@ -1,14 +1,12 @@
 package controllergen
 
 import (
-	"bytes"
-	"fmt"
 	"go/ast"
 	"go/parser"
-	"io"
 	"maps"
 	"path"
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/packages"
 	"sigs.k8s.io/controller-tools/pkg/crd"
@@ -28,12 +26,11 @@ type worker struct {
 	newLoader func() (*toolLoader, error)
 
 	// These are set up for the first unit that is not in the cache.
-	loader     *toolLoader
-	generators genall.Generators
-	collector  *markers.Collector
-	checker    *loader.TypeChecker
-	version    string
-	loaded     map[*node]*packages.Package
+	loader    *toolLoader
+	collector *markers.Collector
+	checker   *loader.TypeChecker
+	version   string
+	loaded    map[*node]*packages.Package
 	// transient are the packages in memory, and whatever imports them.
 	transient map[*node]bool
 }
@@ -46,13 +43,13 @@ func (w *worker) setUp() error {
 	if err != nil {
 		return err
 	}
-	var objects, crds genall.Generator = deepcopy.Generator{HeaderFile: layout.Header}, crd.Generator{AllowDangerousTypes: new(true), CRDVersions: []string{"v1"}}
-	w.generators = genall.Generators{&objects, &crds}
 	w.collector = &markers.Collector{Registry: &markers.Registry{}}
-	if err := w.generators.RegisterMarkers(w.collector.Registry); err != nil {
-		return err
+	for _, g := range []genall.Generator{deepcopy.Generator{}, crd.Generator{}} {
+		if err := g.RegisterMarkers(w.collector.Registry); err != nil {
+			return err
+		}
 	}
-	w.checker = &loader.TypeChecker{NodeFilters: w.generators.CheckFilters()}
+	w.checker = &loader.TypeChecker{NodeFilters: []loader.NodeFilter{deepcopy.Generator{}.CheckFilter(), crd.Generator{}.CheckFilter()}}
 	w.loaded, w.transient = map[*node]*packages.Package{}, map[*node]bool{}
 	w.loader, w.version = l, toolsVersion()
 	return nil
@@ -64,34 +61,39 @@ func (w *worker) generate(u unit) result {
 	}
 	defer w.release()
 
-	out := &output{header: w.header, version: w.version, dirs: map[*loader.Package]string{}, files: map[string][]byte{}}
-	var roots []*loader.Package
-	for _, n := range u {
-		root := w.loader.wrap(w.load(n))
-		roots, out.dirs[root] = append(roots, root), n.dir
+	roots := make([]*loader.Package, len(u))
+	for i, n := range u {
+		roots[i] = w.loader.wrap(w.load(n))
 	}
 	// Whatever controller-tools made of a half-parsed file would mislead.
 	if problems := problemsOf(roots); len(problems) > 0 {
 		return result{problems: problems}
 	}
-	var problems []string
-	for _, g := range w.generators {
-		ctx := &genall.GenerationContext{Collector: w.collector, Checker: w.checker, Roots: roots, OutputRule: out, InputRule: out}
-		if err := generateSafely(*g, ctx); err != nil {
-			problems = append(problems, fmt.Sprintf("%s: %v", u[0].dir, err))
-		}
+	for _, root := range roots {
+		w.checker.Check(root)
 	}
-	return result{files: out.files, problems: append(problems, problemsOf(roots)...)}
-}
 
-// generateSafely is needed because controller-tools panics on some bad types.
-func generateSafely(g genall.Generator, ctx *genall.GenerationContext) (err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = fmt.Errorf("controller-tools cannot handle a type of this API group: %v", r)
-		}
-	}()
-	return g.Generate(ctx)
+	// After one edit a single unit is all there is to do, so its two generators
+	// run side by side. Deepcopy writes only to its roots, and gets twins of them.
+	twins := make([]*loader.Package, len(u))
+	for i, root := range roots {
+		twin := *root.Package
+		twin.Errors = nil
+		twins[i] = w.loader.wrap(&twin)
+		defer func() { twin = packages.Package{} }()
+	}
+	objects, crds := w.newOutput(u, twins), w.newOutput(u, roots)
+	var wg sync.WaitGroup
+	wg.Go(func() {
+		// The twins have their types, so this checker has nothing to follow.
+		idle := &loader.TypeChecker{NodeFilters: []loader.NodeFilter{func(ast.Node) bool { return false }}}
+		objects.run(deepcopy.Generator{HeaderFile: layout.Header}, &markers.Collector{Registry: w.collector.Registry}, idle)
+	})
+	crds.run(crd.Generator{AllowDangerousTypes: new(true), CRDVersions: []string{"v1"}}, w.collector, w.checker)
+	wg.Wait()
+
+	maps.Copy(crds.files, objects.files)
+	return result{files: crds.files, problems: slices.Concat(crds.problems, objects.problems, problemsOf(slices.Concat(roots, twins)))}
 }
 
 // problemsOf leaves out type errors, as controller-gen does: packages are only
@@ -174,37 +176,4 @@ func (w *worker) release() {
 		delete(w.loaded, n)
 	}
 	clear(w.transient)
-}
-
-// output stands in for the disk.
-type output struct {
-	header  []byte
-	version string
-	dirs    map[*loader.Package]string
-	files   map[string][]byte
-}
-
-func (o *output) OpenForRead(string) (io.ReadCloser, error) {
-	return io.NopCloser(bytes.NewReader(o.header)), nil
-}
-
-// Open gets no package for a CRD.
-func (o *output) Open(p *loader.Package, name string) (io.WriteCloser, error) {
-	return &file{close: func(content []byte) {
-		if p == nil {
-			o.files[path.Join(layout.CRDs, name)] = withVersion(content, o.version)
-		} else {
-			o.files[path.Join(o.dirs[p], name)] = content
-		}
-	}}, nil
-}
-
-type file struct {
-	bytes.Buffer
-	close func(content []byte)
-}
-
-func (f *file) Close() error {
-	f.close(f.Bytes())
-	return nil
 }

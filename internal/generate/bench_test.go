@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime/pprof"
+	"strings"
 	"testing"
 
 	"github.com/typedref/typedref/internal/cache"
@@ -41,6 +42,30 @@ func BenchmarkAWS(b *testing.B) {
 			generate(b, root)
 		}
 	})
+}
+
+// BenchmarkLargest profiles one resource with tens of thousands of fields, and
+// one with thousands of references.
+func BenchmarkLargest(b *testing.B) {
+	aws, err := project.ReadSchema(filepath.Join(corpus.Dir(b, "aws"), "schema.json"), "")
+	check(b, err)
+	var fields []string
+	refs := map[string]project.Reference{}
+	for i := range 5000 {
+		fields = append(fields, fmt.Sprintf(`"peer%d_id":{"type":"number","optional":true}`, i))
+		refs[fmt.Sprintf("peer%d_id", i)] = project.Reference{Choice: project.Choice{TerraformName: "aws_many_peers"}}
+	}
+	aws.Resources["aws_many_peers"] = fmt.Appendf(nil, `{"block":{"attributes":{%s}}}`, strings.Join(fields, ","))
+	b.Setenv(cache.Env, "off")
+	for name, r := range map[string]project.Resource{"aws_quicksight_dashboard": {}, "aws_many_peers": {References: refs}} {
+		b.Run(name, func(b *testing.B) {
+			c := project.Config{Prefix: "aws", Module: "example.org/aws", Scopes: []string{project.ScopeCluster}, Resources: map[string]project.Resource{name: r}}
+			for b.Loop() {
+				_, err := Run(b.Context(), Config{Cluster: project.New(c, aws).Cluster, Root: testmod.New(b, c.Module), CRDs: true})
+				check(b, err)
+			}
+		})
+	}
 }
 
 func check(tb testing.TB, err error) {
