@@ -46,6 +46,10 @@ type workspace struct {
 	numbers   bool
 	numericID bool
 	opened    *terraform.Workspace
+	// holdsLarge is set once a large integer has been seen in the state.
+	holdsLarge bool
+	// forWriting makes Workspace return the twin that priorstate.go describes.
+	forWriting bool
 }
 
 // Workspace implements controller.Store.
@@ -59,6 +63,9 @@ func (w *workspace) Workspace(ctx context.Context, c resource.SecretClient, tr r
 		}
 	}
 	w.opened = opened
+	if err == nil && w.forWriting {
+		return writingTwin(opened, filepath.Dir(w.stateFile)), nil
+	}
 	return opened, err
 }
 
@@ -86,14 +93,8 @@ func (w *workspace) prepare() (changed bool, err error) {
 	}
 	state, _ := decode(data) // upjet reports a broken file.
 	attrs := attributesOf(state)
-	if w.numbers {
-		rewrite(attrs, func(v any) any {
-			if text, ok := largeDecimal(v); ok && isInteger(text) {
-				changed = true
-				return text
-			}
-			return v
-		})
+	if w.numbers && quoteLarge(attrs) {
+		changed, w.holdsLarge = true, true
 	}
 	if _, isNumber := attrs["id"].(json.Number); w.numericID && isNumber {
 		idToString(attrs)
@@ -109,6 +110,17 @@ func (w *workspace) prepare() (changed bool, err error) {
 		return false, nil
 	}
 	return true, errors.Wrap(w.write(state), "cannot write Terraform's state")
+}
+
+func quoteLarge(attrs map[string]any) (changed bool) {
+	rewrite(attrs, func(v any) any {
+		if text, ok := largeDecimal(v); ok && isInteger(text) {
+			changed = true
+			return text
+		}
+		return v
+	})
+	return changed
 }
 
 // write replaces the file in one step: it may be the only record of the id.

@@ -20,6 +20,9 @@ import (
 type connection struct {
 	managed.ExternalClient
 
+	// connector is upjet's, which made the client.
+	connector managed.ExternalConnector
+
 	hooks Hooks
 	kube  client.Client
 	// config is a shallow copy. What it shares with the provider's is only read.
@@ -60,15 +63,7 @@ func newConnection(h Hooks, kube client.Client, shared *config.Resource, tr reso
 	cfg.ExternalName.GetIDFn = c.wrapID(cfg.ExternalName.GetIDFn)
 	cfg.ExternalName.GetImportIDFn = c.wrapID(cfg.ExternalName.GetImportIDFn)
 	cfg.ExternalName.GetExternalNameFn = c.wrapExternalName(cfg.ExternalName.GetExternalNameFn)
-	if details := cfg.Sensitive.AdditionalConnectionDetailsFn; details != nil {
-		cfg.Sensitive.AdditionalConnectionDetailsFn = func(state map[string]any) (_ map[string][]byte, err error) {
-			if err := c.restore(state); err != nil {
-				return nil, err
-			}
-			defer explainPanic("AdditionalConnectionDetailsFn", state, &err)
-			return details(state)
-		}
-	}
+	cfg.Sensitive.AdditionalConnectionDetailsFn = c.wrapDetails(cfg.Sensitive.AdditionalConnectionDetailsFn)
 	return c
 }
 

@@ -86,7 +86,8 @@ func (h Hooks) connector(kube client.Client, cfg *config.Resource, build func(co
 			}
 			c.specRefused = true
 		}
-		external, err := build(ctx, c).Connect(ctx, mg)
+		c.connector = build(ctx, c)
+		external, err := c.connector.Connect(ctx, mg)
 		if err != nil {
 			return nil, err
 		}

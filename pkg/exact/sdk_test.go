@@ -261,6 +261,33 @@ func TestAuthorsFunctions(t *testing.T) {
 	}
 }
 
+func TestAuthorsFloat64AssertionIsRefusedAndCanBeDeleted(t *testing.T) {
+	asserts := func(m map[string]any) string { return fmt.Sprint(m["owner_id"].(float64)) }
+	for function, configure := range map[string]func(*config.Resource){
+		"GetIDFn": func(r *config.Resource) {
+			r.ExternalName.GetIDFn = func(_ context.Context, _ string, m, _ map[string]any) (string, error) { return asserts(m), nil }
+		},
+		"GetExternalNameFn": func(r *config.Resource) {
+			r.ExternalName.GetExternalNameFn = func(m map[string]any) (string, error) { return asserts(m), nil }
+		},
+		"AdditionalConnectionDetailsFn": func(r *config.Resource) {
+			r.Sensitive.AdditionalConnectionDetailsFn = func(m map[string]any) (map[string][]byte, error) {
+				return map[string][]byte{"owner": []byte(asserts(m))}, nil
+			}
+		},
+	} {
+		v, th := newSDKVendor(map[string]any{"owner_id": odd}), newThing(t, "1", `{"ownerId":9007199254740993,"ratio":2}`)
+		th.Status.AtProvider.ID = new("1")
+		configure(v.config)
+		wantError(t, v.reconcile(t, th), "owner_id: 9007199254740993 ", function+" takes only a float64")
+		th.markDeleted()
+		must(t, v.reconcile(t, th))
+		if v.object != nil || v.writes != 0 {
+			t.Errorf("%s: %d writes left %v", function, v.writes, v.object)
+		}
+	}
+}
+
 func TestNumbersInIDs(t *testing.T) {
 	templated := func(text string) config.GetIDFn { return config.TemplatedStringAsIdentifier("", text).GetIDFn }
 	asserts := func(_ context.Context, _ string, params, _ map[string]any) (string, error) {
@@ -291,7 +318,6 @@ func TestNumbersInIDs(t *testing.T) {
 
 	v := newSDKVendor(map[string]any{})
 	v.config.ExternalName.GetIDFn = asserts
-	wantError(t, v.reconcile(t, newThing(t, "n", `{"ownerId":9007199254740993}`)), "owner_id: 9007199254740993 ", "GetIDFn takes only a float64")
 	v.hooks.DecimalNames = false
 	must(t, v.reconcile(t, newThing(t, "n", `{"ownerId":12345678}`)))
 	wantJSON(t, "the ID without the hook", v.readID, `"1.2345678e+07"`)

@@ -99,6 +99,7 @@ func (c *connection) fitValue(v any, t reflect.Type, path string) (any, bool) {
 func (c *connection) fitNumber(v any, kind reflect.Kind, path string) (any, bool) {
 	if s, ok := v.(string); ok && c.workspace != nil && isInteger(s) {
 		v = json.Number(s) // Quoted by prepare, and Terraform had no cause to rewrite it.
+		c.workspace.holdsLarge = true
 	}
 	text, ok := decimal(v)
 	if !ok {

@@ -6,12 +6,13 @@ import (
 	_ "embed"
 
 	"github.com/crossplane/upjet/v2/pkg/config"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 )
 
 const modulePath = "github.com/typedref/typedref/examples/provider-inprocess"
 
 //go:embed schema.json
-var schema []byte
+var schemaJSON []byte
 
 // GetProvider returns the configuration of the cluster-scoped resources. They
 // use upjet's sync connectors, so that the example has both sorts.
@@ -26,7 +27,7 @@ func GetProviderNamespaced() *config.Provider {
 }
 
 func newProvider(rootGroup string, async bool) *config.Provider {
-	p := config.NewProvider(schema, "acme", modulePath, nil, append(clients(),
+	p := config.NewProvider(schemaJSON, "acme", modulePath, nil, append(clients(),
 		config.WithRootGroup(rootGroup),
 		config.WithFeaturesPackage("internal/features"),
 		config.WithBasePackages(config.BasePackages{}),
@@ -38,6 +39,11 @@ func newProvider(rootGroup string, async bool) *config.Provider {
 			r.ExternalName = config.IdentifierFromProvider
 		}))...)
 
+	p.AddResourceConfigurator("acme_network", func(r *config.Resource) {
+		// upjet makes a float64 of a Framework Int64 that is not a reference, and
+		// a float64 refuses 2^53 and more. A firewall's quota is left as one.
+		r.TerraformResource.Schema["quota"].Type = schema.TypeInt
+	})
 	p.AddResourceConfigurator("acme_route", func(r *config.Resource) {
 		r.ExternalName = config.TemplatedStringAsIdentifier("name", "{{ .parameters.network_id }}:{{ .external_name }}")
 		r.TerraformConversions = append(r.TerraformConversions, config.NewTFSingletonConversion())

@@ -39,19 +39,20 @@ func main() {
 
 	ctrl.SetLogger(funcr.New(func(prefix, args string) { log.Println(prefix, args) }, funcr.Options{Verbosity: *verbosity}))
 	logger := logging.NewLogrLogger(ctrl.Log)
+	features := &feature.Flags{}
+	features.Enable(feature.EnableBetaManagementPolicies)
 	o := controller.Options{
 		Options: xpcontroller.Options{
 			Logger:                  logger,
 			PollInterval:            *poll,
 			GlobalRateLimiter:       ratelimiter.NewGlobal(*rate),
 			MaxConcurrentReconciles: *rate,
-			Features:                &feature.Flags{},
+			Features:                features,
 		},
-		WorkspaceStore:        terraform.NewWorkspaceStore(logger),
+		WorkspaceStore:        terraform.NewWorkspaceStore(logger, terraform.WithFeatures(features)),
 		OperationTrackerStore: controller.NewOperationStore(logger),
 		SetupFn:               clients.Setup(*endpoint),
 	}
-	o.Features.Enable(feature.EnableBetaManagementPolicies)
 	if err := run(o); err != nil {
 		log.Fatal(err)
 	}

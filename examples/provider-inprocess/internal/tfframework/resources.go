@@ -19,6 +19,7 @@ type network struct {
 	ID     types.Int64 `tfsdk:"id"`
 	Name   string      `tfsdk:"name"`
 	Public types.Bool  `tfsdk:"public"`
+	Quota  types.Int64 `tfsdk:"quota"`
 }
 
 func newNetwork() resource.Resource {
@@ -28,12 +29,13 @@ func newNetwork() resource.Resource {
 			"id":     idAttribute(),
 			"name":   schema.StringAttribute{Required: true},
 			"public": schema.BoolAttribute{Optional: true, Computed: true},
+			"quota":  schema.Int64Attribute{Optional: true},
 		},
 		toAPI: func(n network) *acme.Object {
-			return &acme.Object{Name: n.Name, Public: new(n.Public.ValueBool())}
+			return &acme.Object{Name: n.Name, Public: new(n.Public.ValueBool()), Quota: known(n.Quota)}
 		},
 		fromAPI: func(o acme.Object) network {
-			return network{types.Int64Value(o.ID), o.Name, types.BoolPointerValue(o.Public)}
+			return network{types.Int64Value(o.ID), o.Name, types.BoolPointerValue(o.Public), types.Int64PointerValue(o.Quota)}
 		},
 	}
 }

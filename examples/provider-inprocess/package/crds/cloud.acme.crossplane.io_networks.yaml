@@ -76,6 +76,9 @@ spec:
                     type: string
                   public:
                     type: boolean
+                  quota:
+                    format: int64
+                    type: integer
                 type: object
               initProvider:
                 description: |-
@@ -94,6 +97,9 @@ spec:
                     type: string
                   public:
                     type: boolean
+                  quota:
+                    format: int64
+                    type: integer
                 type: object
               managementPolicies:
                 default:
@@ -197,6 +203,9 @@ spec:
                     type: string
                   public:
                     type: boolean
+                  quota:
+                    format: int64
+                    type: integer
                 type: object
               conditions:
                 description: Conditions of the resource.

@@ -62,6 +62,9 @@ spec:
                     type: string
                   public:
                     type: boolean
+                  quota:
+                    format: int64
+                    type: integer
                 type: object
               initProvider:
                 description: |-
@@ -80,6 +83,9 @@ spec:
                     type: string
                   public:
                     type: boolean
+                  quota:
+                    format: int64
+                    type: integer
                 type: object
               managementPolicies:
                 default:
@@ -155,6 +161,9 @@ spec:
                     type: string
                   public:
                     type: boolean
+                  quota:
+                    format: int64
+                    type: integer
                 type: object
               conditions:
                 description: Conditions of the resource.

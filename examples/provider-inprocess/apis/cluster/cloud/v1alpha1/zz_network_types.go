@@ -15,6 +15,8 @@ type NetworkInitParameters struct {
 	Name *string `json:"name,omitempty" tf:"name,omitempty"`
 
 	Public *bool `json:"public,omitempty" tf:"public,omitempty"`
+
+	Quota *int64 `json:"quota,omitempty" tf:"quota,omitempty"`
 }
 
 type NetworkObservation struct {
@@ -23,6 +25,8 @@ type NetworkObservation struct {
 	Name *string `json:"name,omitempty" tf:"name,omitempty"`
 
 	Public *bool `json:"public,omitempty" tf:"public,omitempty"`
+
+	Quota *int64 `json:"quota,omitempty" tf:"quota,omitempty"`
 }
 
 type NetworkParameters struct {
@@ -32,6 +36,9 @@ type NetworkParameters struct {
 
 	// +kubebuilder:validation:Optional
 	Public *bool `json:"public,omitempty" tf:"public,omitempty"`
+
+	// +kubebuilder:validation:Optional
+	Quota *int64 `json:"quota,omitempty" tf:"quota,omitempty"`
 }
 
 // NetworkSpec defines the desired state of Network

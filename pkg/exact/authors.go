@@ -1,0 +1,101 @@
+package exact
+
+import (
+	"context"
+	"maps"
+	"runtime"
+	"strings"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/upjet/v2/pkg/config"
+	"github.com/pkg/errors"
+)
+
+// The wrappers in this file give an author's functions exact numbers. upjet
+// calls some of them before any conversion.
+
+func (c *connection) wrapID(get config.GetIDFn) config.GetIDFn {
+	if get == nil {
+		return nil
+	}
+	return func(ctx context.Context, name string, params, setup map[string]any) (id string, err error) {
+		if refused := try("GetIDFn", params, func() { id, err = get(ctx, name, params, setup) }); refused != nil {
+			if known := c.resource.GetID(); c.deleting && known != "" {
+				c.specRefused = true
+				return known, nil
+			}
+			return "", refused
+		}
+		if err != nil || !c.hooks.DecimalNames {
+			return id, err
+		}
+		return plainDecimals(id, []any{name, params, setup}), nil
+	}
+}
+
+func (c *connection) wrapExternalName(get config.GetExternalNameFn) config.GetExternalNameFn {
+	if get == nil {
+		return nil
+	}
+	current := meta.GetExternalName(c.resource)
+	return func(state map[string]any) (name string, err error) {
+		if err := c.restore(state); err != nil {
+			return "", err
+		}
+		if c.numericID {
+			state = maps.Clone(state) // The author's conversions are yet to see the number.
+			idToString(state)
+		}
+		if refused := try("GetExternalNameFn", state, func() { name, err = get(state) }); refused != nil {
+			if c.deleting {
+				return current, nil
+			}
+			return "", refused
+		}
+		if err != nil || !c.hooks.DecimalNames {
+			return name, err
+		}
+		return plainDecimals(name, state), nil
+	}
+}
+
+func (c *connection) wrapDetails(get config.AdditionalConnectionDetailsFn) config.AdditionalConnectionDetailsFn {
+	if get == nil {
+		return nil
+	}
+	return func(state map[string]any) (details map[string][]byte, err error) {
+		if err := c.restore(state); err != nil {
+			return nil, err
+		}
+		if refused := try("AdditionalConnectionDetailsFn", state, func() { details, err = get(state) }); refused != nil {
+			c.refused = refused // Not an error here, for the reasons that fit gives.
+		}
+		return details, err
+	}
+}
+
+// try turns an author's failed .(float64) on a large integer into an error. Any
+// other panic goes on.
+func try(function string, inputs map[string]any, call func()) (refused error) {
+	defer func() {
+		r := recover()
+		if r == nil {
+			return
+		}
+		var found []string
+		if _, ok := r.(*runtime.TypeAssertionError); ok {
+			visit(inputs, "", func(path string, v any) {
+				_, isFloat := v.(float64)
+				if text, ok := largeDecimal(v); ok && !isFloat {
+					found = append(found, path+": "+text)
+				}
+			})
+		}
+		if len(found) == 0 {
+			panic(r)
+		}
+		refused = errors.Errorf("%s cannot be carried exactly: the provider's %s takes only a float64 (%v); use a number below 2^53, or have the provider's author accept an int there", strings.Join(found, ", "), function, r)
+	}()
+	call()
+	return nil
+}
