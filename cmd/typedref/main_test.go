@@ -72,6 +72,7 @@ func TestPlan(t *testing.T) {
 	w.run("plan FILES", 0, "monitor_ids  set(number)  []*int64")
 	w.run("plan FILES --keep-float64", 0, "[]*float64")
 	newWorkspace(t, "keepFloat64: true\n"+sloConfig).run("plan FILES", 0, "[]*float64")
+	newWorkspace(t, strings.Replace(sloConfig, "t_monitor}", "t_monitor, int64: true}", 1)).run("plan FILES --keep-float64", 0, "[]*int64")
 
 	want := `{"references":[{"resource":"t_slo","path":"monitor_ids","ctyType":"set(number)","goType":"[]*int64","target":"t_monitor",` +
 		`"source":"external-name","reason":"a number fed from an ID or an integer"}],"diagnostics":[]}`
@@ -81,7 +82,7 @@ func TestPlan(t *testing.T) {
 }
 
 func TestJSONHoldsEveryMistake(t *testing.T) {
-	for config, want := range map[string]int{sloConfig + "      monitor: {terraformName: t_monitor}\n  t_gone:\n": 2, sloConfig + "colour: red\n": 1} {
+	for config, want := range map[string]int{sloConfig + "      monitor: {terraformName: t_monitor}\n      to_gone: {terraformName: t_gone}\n  t_gone:\n": 2, sloConfig + "colour: red\n": 1} {
 		var plan struct {
 			Diagnostics []struct{ Severity, Message string }
 		}

@@ -86,23 +86,36 @@ func ReadConfig(path string) (Config, error) {
 func parseConfig(text []byte) (Config, []string) {
 	root, err := onlyDocument(text)
 	if err != nil {
-		return Config{}, []string{strings.TrimPrefix(err.Error(), "yaml: ")}
+		return Config{}, []string{strings.TrimPrefix(err.Error(), "yaml: ") + likelyCause(text)}
 	}
-	problems := checkNode(root, reflect.TypeFor[Config](), 0)
-	if len(problems) > 0 {
+	if problems := checkNode(root, reflect.TypeFor[Config]()); len(problems) > 0 {
 		return Config{}, problems
 	}
 	var c Config
 	if err := root.Decode(&c); err != nil {
-		if typeErr, ok := errors.Cause(err).(*yaml.TypeError); ok { //nolint:errorlint // Never wrapped.
-			return Config{}, typeErr.Errors
-		}
 		return Config{}, []string{strings.TrimPrefix(err.Error(), "yaml: ")}
 	}
 	if c.Scopes == nil {
 		c.Scopes = []string{ScopeCluster, ScopeNamespaced}
 	}
 	return c, c.check()
+}
+
+// likelyCause names what a syntax error does not, and the eye hardly sees.
+func likelyCause(text []byte) string {
+	for i, line := range strings.Split(string(text), "\n") {
+		switch line = strings.TrimLeft(line, " "); {
+		case strings.HasPrefix(line, "\t"):
+			return fmt.Sprintf("; line %d is indented with a tab: use spaces", i+1)
+		case strings.HasPrefix(line, "```"):
+			return fmt.Sprintf("; line %d is a Markdown fence: remove it", i+1)
+		case strings.Contains(line, "\u00a0"):
+			return fmt.Sprintf("; line %d has a no-break space: use a plain one", i+1)
+		case strings.Contains(line, "format: %"):
+			return fmt.Sprintf("; line %d has a format that starts with %%: put it in quotes", i+1)
+		}
+	}
+	return ""
 }
 
 // onlyDocument refuses a second document, which would otherwise be ignored.

@@ -67,13 +67,16 @@ func New(c Config, s Schema) *Project {
 	if slices.Contains(c.Scopes, ScopeNamespaced) {
 		p.Namespaced = c.provider(ScopeNamespaced)
 	}
+	schemas := map[string]*schema.Resource{}
 	for _, name := range slices.Sorted(maps.Keys(c.Resources)) {
-		tf, err := s.resource(name)
-		if err != nil {
+		if tf, err := s.resource(name); err != nil {
 			p.report(name, "", err.Error())
-			continue
+		} else {
+			schemas[name] = tf
 		}
-		refs := p.references(name)
+	}
+	for name, tf := range schemas {
+		refs := p.references(name, schemas)
 		for _, provider := range []*config.Provider{p.Cluster, p.Namespaced} {
 			if provider != nil {
 				provider.Resources[name] = c.Resources[name].build(name, tf, refs)
@@ -127,15 +130,21 @@ func (r Resource) build(name string, tf *schema.Resource, refs config.References
 	return out
 }
 
-func (p *Project) references(resource string) config.References {
+func (p *Project) references(resource string, schemas map[string]*schema.Resource) config.References {
+	both := func(c Choice) bool { return c.Attribute != nil && c.Attributes != nil }
+	// The Plan would call such a target unknown, but it is reported already.
+	leftOut := func(c Choice) bool {
+		_, listed := p.Config.Resources[c.TerraformName]
+		return listed && schemas[c.TerraformName] == nil
+	}
 	refs := config.References{}
 	for path, r := range p.Config.Resources[resource].References {
-		both := func(c Choice) bool { return c.Attribute != nil && c.Attributes != nil }
-		if both(r.Choice) || slices.ContainsFunc(r.AnyOf, both) {
+		switch choices := append([]Choice{r.Choice}, r.AnyOf...); {
+		case slices.ContainsFunc(choices, both):
 			p.report(resource, path, "attribute and attributes are both set: keep one")
-			continue
+		case !slices.ContainsFunc(choices, leftOut):
+			refs[path] = r.build()
 		}
-		refs[path] = r.build()
 	}
 	return refs
 }

@@ -14,9 +14,9 @@ import (
 
 // checkNode compares YAML with the type that it will be decoded into. The
 // library's own check names Go types and drops null keys and items unreported.
-func checkNode(n *yaml.Node, t reflect.Type, depth int) []string {
+func checkNode(n *yaml.Node, t reflect.Type) []string {
 	c := nodeCheck{seen: map[visit]bool{}}
-	c.check(n, t, depth)
+	c.check(n, t, 0)
 	return c.problems
 }
 

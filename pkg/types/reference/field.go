@@ -24,7 +24,7 @@ func (p *planner) bind(r *resource, key string) *draft {
 	d := &draft{spec: spec, field: fieldOf(at, r, path)}
 	d.Binding = Binding{
 		Resource: r.name, Group: r.group, Path: path, Type: d.field.Type, Go: d.field.Go,
-		Required: d.field.Required, KeepFloat64: p.keepFloat64 || spec.KeepFloat64, Reference: ref,
+		Required: d.field.Required, KeepFloat64: spec.KeepFloat64 || (p.keepFloat64 && !spec.Int64), Reference: ref,
 	}
 	if !at.failed {
 		checkOptions(at, spec, d.field)

@@ -37,7 +37,8 @@ type Option struct {
 	apply func(*planner)
 }
 
-// KeepFloat64 keeps the Go type that upjet gives every field.
+// KeepFloat64 keeps the Go type that upjet gives every field, but for those
+// whose reference has the option Int64.
 func KeepFloat64() Option {
 	return Option{func(p *planner) { p.keepFloat64 = true }}
 }
