@@ -1,5 +1,5 @@
-// Command demo resolves an SLO's monitorIds with the generated code. A fake
-// client stands in for the cluster, so it needs only Go.
+// Command demo prints the provider's plan, and resolves an SLO's monitorIds with
+// the generated code. A fake client stands in for the cluster, so it needs only Go.
 package main
 
 import (
@@ -19,12 +19,24 @@ import (
 	apis "github.com/typedref/typedref/examples/provider-datadog/apis/cluster"
 	monitor "github.com/typedref/typedref/examples/provider-datadog/apis/cluster/monitor/v1alpha1"
 	slo "github.com/typedref/typedref/examples/provider-datadog/apis/cluster/slo/v1alpha1"
+	"github.com/typedref/typedref/examples/provider-datadog/config"
+	"github.com/typedref/typedref/pkg/types/reference"
 )
 
 func main() {
+	printPlan(os.Stdout)
 	if err := run(context.Background(), os.Stdout); err != nil {
 		log.Fatal(err)
 	}
+}
+
+func printPlan(out io.Writer) {
+	fmt.Fprintln(out, "\nThe plan:")
+	for _, b := range reference.NewPlan(config.GetProvider()).Bindings() {
+		r := b.Row()
+		fmt.Fprintf(out, "  %s.%s: %s as %s, from %s (%s)\n", r.Resource, r.Path, r.CtyType, r.GoType, r.Target, r.Source)
+	}
+	fmt.Fprintln(out)
 }
 
 func run(ctx context.Context, out io.Writer) error {
