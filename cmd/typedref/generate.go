@@ -41,7 +41,7 @@ func runGenerate(ctx context.Context, args []string, std streams) error {
 	progress, erase := progressOn(std.err)
 	result, err := generate.Run(ctx, generate.Config{
 		Cluster: p.Cluster, Namespaced: p.Namespaced, Root: *out, PlanOptions: planOptions(p, *keepFloat64),
-		CRDs: true, Standalone: true, DryRun: *check, Progress: progress,
+		CRDs: true, Standalone: true, DryRun: *check, Progress: progress, Forewarn: generate.PrintTo(std.err),
 	})
 	erase()
 	if result.Plan != nil {

@@ -102,11 +102,7 @@ func (t *typeDecl) fields() []*ast.Field {
 }
 
 func (t *typeDecl) fieldType(name string) ast.Expr {
-	return fieldType(t.fields(), name)
-}
-
-func fieldType(fields []*ast.Field, name string) ast.Expr {
-	for _, f := range fields {
+	for _, f := range t.fields() {
 		if slices.ContainsFunc(f.Names, func(n *ast.Ident) bool { return n.Name == name }) {
 			return f.Type
 		}

@@ -94,14 +94,18 @@ func (w *walker) descend(f *Field, expr ast.Expr) {
 
 func (w *walker) fields(all []*ast.Field) []Field {
 	var found []Field
+	var siblings map[string]bool
 	for _, decl := range all {
 		f := Field{Name: typeName(decl.Type)}
 		if len(decl.Names) > 0 {
 			f.Name = decl.Names[0].Name
 		}
 		if target, ok := marker(decl.Doc, markerPrefix+"type"); ok {
+			if siblings == nil {
+				siblings = fieldNames(all)
+			}
 			var err error
-			if f.Reference, err = readReference(f.Name, target, decl, all); err != nil {
+			if f.Reference, err = readReference(f.Name, target, decl, siblings); err != nil {
 				w.errs = append(w.errs, errors.Wrapf(err, "%s: %s", w.pkg.fset.Position(decl.Pos()), f.Name))
 			}
 		} else {
@@ -115,6 +119,16 @@ func (w *walker) fields(all []*ast.Field) []Field {
 	return found
 }
 
+func fieldNames(fields []*ast.Field) map[string]bool {
+	names := make(map[string]bool, len(fields))
+	for _, f := range fields {
+		for _, n := range f.Names {
+			names[n.Name] = true
+		}
+	}
+	return names
+}
+
 func tagName(f *ast.Field, key string) string {
 	if f.Tag == nil {
 		return ""
@@ -124,7 +138,7 @@ func tagName(f *ast.Field, key string) string {
 	return value
 }
 
-func readReference(field, target string, decl *ast.Field, siblings []*ast.Field) (*Reference, error) {
+func readReference(field, target string, decl *ast.Field, siblings map[string]bool) (*Reference, error) {
 	r := &Reference{Target: target, Go: goType(decl)}
 	if r.Go.Elem == "" {
 		return nil, errors.Errorf("references cannot fill a %s: use a string, bool, int64 or float64, or a slice or map of one", gotypes.ExprString(decl.Type))
@@ -147,15 +161,15 @@ func readReference(field, target string, decl *ast.Field, siblings []*ast.Field)
 
 // sibling finds a reference's Ref or Selector field. Upjet writes a configured
 // name into the marker as it was given, and into the struct with its acronyms.
-func sibling(decl *ast.Field, siblings []*ast.Field, option, byDefault string) (string, error) {
+func sibling(decl *ast.Field, siblings map[string]bool, option, byDefault string) (string, error) {
 	want, configured := marker(decl.Doc, markerPrefix+option)
 	if !configured {
 		want = byDefault
 	}
-	if fieldType(siblings, want) != nil {
+	if siblings[want] {
 		return want, nil
 	}
-	if spelt := name.NewFromCamel(want).Camel; fieldType(siblings, spelt) != nil {
+	if spelt := name.NewFromCamel(want).Camel; siblings[spelt] {
 		return spelt, nil
 	}
 	return "", errors.Errorf("its struct has no field %s: add one, or name another with +%s%s", want, markerPrefix, option)

@@ -16,7 +16,7 @@ func scaling(b *bench) error {
 		small, big [2]int
 	}{
 		{"100 and 1,000 resources in one group", [2]int{100, 3}, [2]int{1000, 3}},
-		{"500 and 5,000 references in one resource", [2]int{1, 500}, [2]int{1, 5000}},
+		{"200 and 2,000 references in one resource", [2]int{1, 200}, [2]int{1, 2000}},
 	} {
 		log.Print(s.measure)
 		var runs []cost

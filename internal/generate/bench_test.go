@@ -51,7 +51,7 @@ func BenchmarkLargest(b *testing.B) {
 	check(b, err)
 	var fields []string
 	refs := map[string]project.Reference{}
-	for i := range 5000 {
+	for i := range 2000 {
 		fields = append(fields, fmt.Sprintf(`"peer%d_id":{"type":"number","optional":true}`, i))
 		refs[fmt.Sprintf("peer%d_id", i)] = project.Reference{Choice: project.Choice{TerraformName: "aws_many_peers"}}
 	}

@@ -48,6 +48,8 @@ type Config struct {
 	DryRun bool
 	// Progress, if set, is told of each step, from one goroutine at a time.
 	Progress func(stage string, done, total int)
+	// Forewarn, if set, is told before the work starts of what will make it slow.
+	Forewarn func(reference.Diagnostic)
 }
 
 // Result is what a run planned and made. After an error only Plan is set, and
@@ -102,6 +104,7 @@ func Run(ctx context.Context, c Config) (Result, error) {
 	if err := plan.Err(); err != nil {
 		return Result{Plan: plan}, err
 	}
+	r.forewarn()
 	files, diagnostics, err := r.render(ctx)
 	if plan = plan.With(diagnostics...); err != nil {
 		return Result{Plan: plan}, err

@@ -32,7 +32,7 @@ type output struct {
 	mu          sync.Mutex
 	files       tree.Files
 	diagnostics reference.Diagnostics
-	// resolved has the Go path of each field that got a resolver.
+	// resolved has the Go path of each field that got a resolver, in order.
 	resolved map[kindAt][]string
 }
 
@@ -120,7 +120,7 @@ func (r *run) checkResolved(_ context.Context, out *output) error {
 				fields = append(fields, name.NewFromSnake(snake).Camel)
 			}
 			res, want := s.Provider.Resources[b.Resource], strings.Join(fields, ".")
-			if !slices.Contains(out.resolved[kindAt{s.APIDir(res, res.Version), res.Kind}], want) {
+			if _, ok := slices.BinarySearch(out.resolved[kindAt{s.APIDir(res, res.Version), res.Kind}], want); !ok {
 				out.diagnostics = append(out.diagnostics, reference.Diagnostic{
 					Severity: reference.Error, Resource: b.Resource, Path: b.Path,
 					Message: fmt.Sprintf("upjet generated no reference field Spec.ForProvider.%s: check the resource's OverrideFieldNames, or remove the reference", want),
@@ -205,6 +205,6 @@ func (o *output) addMethods(dir string, methods emit.Output, err error) {
 	}
 	maps.Copy(o.files, methods.Files)
 	for kind, fields := range methods.Resolved {
-		o.resolved[kindAt{dir, kind}] = fields
+		o.resolved[kindAt{dir, kind}] = slices.Sorted(slices.Values(fields))
 	}
 }

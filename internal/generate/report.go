@@ -39,6 +39,11 @@ func PrintWarnings(w io.Writer, plan *reference.Plan) {
 	}
 }
 
+// PrintTo returns a Config.Forewarn that prints to w.
+func PrintTo(w io.Writer) func(reference.Diagnostic) {
+	return func(d reference.Diagnostic) { fmt.Fprintln(w, d) }
+}
+
 // Summary says in one line what a run did.
 func (r Result) Summary() string {
 	removed := 0

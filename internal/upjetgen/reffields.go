@@ -2,7 +2,6 @@ package upjetgen
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -113,7 +112,7 @@ func (e refFields) edit(s *structDecl) {
 	switch {
 	case e.Go.Shape == types.Map:
 		describe("References to %s, each to populate its key of %s.", "%s %s", "map[string]*")
-		s.fields = slices.DeleteFunc(s.fields, func(f *fieldDecl) bool { return f == selector })
+		s.remove(selector)
 	case e.spec.Append:
 		describe("References to %s, whose values follow those of %s.", "Selector for a list of %s, whose values follow those of %s.", "[]")
 	case e.spec.Join != nil:

@@ -17,6 +17,8 @@ type structs map[string]*structDecl
 
 type structDecl struct {
 	fields []*fieldDecl
+	// built finds fields by the names that the builder gave them.
+	built map[string][]*fieldDecl
 }
 
 type fieldDecl struct {
@@ -37,13 +39,14 @@ func newStructs(gen tjtypes.Generated, imports *gofile.Imports) structs {
 		if !ok || all[n.Obj().Name()] != nil {
 			continue
 		}
-		decl := &structDecl{fields: make([]*fieldDecl, s.NumFields())}
+		decl := &structDecl{fields: make([]*fieldDecl, s.NumFields()), built: make(map[string][]*fieldDecl, s.NumFields())}
 		for i := range s.NumFields() {
 			f := s.Field(i)
 			decl.fields[i] = &fieldDecl{
 				name: f.Name(), goType: gotypes.TypeString(f.Type(), qualify), tag: s.Tag(i),
 				comment: gen.Comments[twtypes.QualifiedFieldPath(n.Obj(), f.Name())], inner: innerName(f.Type()),
 			}
+			decl.built[f.Name()] = append(decl.built[f.Name()], decl.fields[i])
 		}
 		all[n.Obj().Name()] = decl
 	}
@@ -60,15 +63,21 @@ func innerName(t gotypes.Type) string {
 	return ""
 }
 
-// field returns the field of a Go name, or nil.
+// field returns the field that was built with a Go name and still has it, or nil.
 func (s *structDecl) field(name string) *fieldDecl {
 	if s == nil {
 		return nil
 	}
-	if i := slices.IndexFunc(s.fields, func(f *fieldDecl) bool { return f.name == name }); i >= 0 {
-		return s.fields[i]
+	for _, f := range s.built[name] {
+		if f.name == name {
+			return f
+		}
 	}
 	return nil
+}
+
+func (s *structDecl) remove(field *fieldDecl) {
+	s.fields, field.name = slices.DeleteFunc(s.fields, func(f *fieldDecl) bool { return f == field }), ""
 }
 
 // print writes the structs, and their fields, in the order of their names.

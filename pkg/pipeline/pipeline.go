@@ -35,6 +35,7 @@ func Run(cluster, namespaced *config.Provider, rootDir string, opts ...Option) {
 // reference.Diagnostics.
 func Generate(cluster, namespaced *config.Provider, rootDir string, opts ...Option) error {
 	s := newSettings(cluster, namespaced, rootDir, opts)
+	s.Forewarn = generate.PrintTo(s.output)
 	result, err := generate.Run(context.Background(), s.Config)
 	if result.Plan != nil {
 		generate.PrintWarnings(s.output, result.Plan)

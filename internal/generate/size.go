@@ -1,0 +1,61 @@
+package generate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/typedref/typedref/pkg/types/reference"
+)
+
+// manyFields is where one resource, which no cache or core can divide, starts
+// to take seconds and gigabytes.
+const manyFields = 10_000
+
+func (r *run) forewarn() {
+	if r.Forewarn == nil {
+		return
+	}
+	warned := map[string]bool{}
+	for _, s := range r.scopes {
+		for _, name := range slices.Sorted(maps.Keys(s.Provider.Resources)) {
+			size := sizeOf(s.Provider.Resources[name].TerraformResource)
+			if size.fields < manyFields || warned[name] {
+				continue
+			}
+			warned[name] = true
+			message := fmt.Sprintf("it has %d fields, so generating it is slow and its CRD may be too large for Kubernetes", size.fields)
+			if size.largest != "" {
+				message += fmt.Sprintf(": consider removing its largest block, %s (%d fields), from the schema", size.largest, size.inLargest)
+			}
+			r.Forewarn(reference.Diagnostic{Severity: reference.Warning, Resource: name, Message: message})
+		}
+	}
+}
+
+// size counts a block's fields at every depth, and names the block in it that
+// has the most.
+type size struct {
+	fields, inLargest int
+	largest           string
+}
+
+func sizeOf(block *schema.Resource) size {
+	s := size{fields: len(block.Schema)}
+	for name, field := range block.Schema {
+		if field == nil {
+			continue
+		}
+		inner, ok := field.Elem.(*schema.Resource)
+		if !ok || inner == nil {
+			continue
+		}
+		n := sizeOf(inner).fields
+		if s.fields += n; n > s.inLargest || (n == s.inLargest && name < s.largest) {
+			s.largest, s.inLargest = name, n
+		}
+	}
+	return s
+}

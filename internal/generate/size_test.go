@@ -1,0 +1,45 @@
+package generate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/typedref/typedref/internal/cache"
+	"github.com/typedref/typedref/internal/project"
+	"github.com/typedref/typedref/pkg/types/reference"
+)
+
+func TestHugeResourceIsNamedBeforeTheWait(t *testing.T) {
+	t.Setenv(cache.Env, "off")
+	block := func(fields int, of *schema.Schema) *schema.Schema {
+		inner := &schema.Resource{Schema: map[string]*schema.Schema{}}
+		for i := range fields {
+			inner.Schema[fmt.Sprint("field", i)] = of
+		}
+		return &schema.Schema{Type: schema.TypeList, Optional: true, Elem: inner}
+	}
+	d := newDemo(2)
+	d.scopes = []string{project.ScopeCluster, project.ScopeNamespaced}
+	c := d.config(t.TempDir())
+	c.Cluster.Resources[demoName(1)].TerraformResource.Schema["definition"] = block(100, block(99, &schema.Schema{Type: schema.TypeString, Optional: true}))
+
+	// Cancelled, so that there is no wait: the warning must not need it.
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var out strings.Builder
+	c.Forewarn = func(d reference.Diagnostic) { PrintTo(&out)(d); cancel() }
+	c.Progress = func(string, int, int) { t.Error("work was done before the warning") }
+	if _, err := Run(ctx, c); !errors.Is(err, context.Canceled) {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"\n", demoName(1), "has 10007 fields", "definition (10000 fields)"} {
+		if strings.Count(out.String(), want) != 1 {
+			t.Errorf("want %q once in:\n%s", want, &out)
+		}
+	}
+}
