@@ -20,7 +20,9 @@ func Nearest(word string, candidates []string) string {
 	w := fold(word)
 	best, bestDistance := "", max(2, len(w)/3)+1
 	for _, c := range candidates {
-		d := levenshtein.Distance(w, fold(c), nil)
+		// The bound ends most comparisons early. Past it, the result is only
+		// known to be larger.
+		d := levenshtein.Distance(w, fold(c), levenshtein.NewParams().MaxCost(bestDistance))
 		if strings.HasSuffix(c, "_"+word) {
 			d = min(d, 2) // A resource name without its provider prefix.
 		}

@@ -1,0 +1,18 @@
+package spell
+
+import "testing"
+
+func TestNearest(t *testing.T) {
+	names := []string{"datadog_monitor", "monitor_id", "monitor_ids", "name"}
+	for word, want := range map[string]string{
+		"monitorIds": "monitor_ids", "monitor_idz": "monitor_id", "nmae": "name", "datadog_monitr": "datadog_monitor",
+		"colour": "", "nothing_like_any_of_them": "",
+	} {
+		if got := Nearest(word, names); got != want {
+			t.Errorf("%s: got %q, want %q", word, got, want)
+		}
+	}
+	if got := Nearest("monitor", names[:1]); got != "datadog_monitor" {
+		t.Errorf("a name without its prefix: got %q", got)
+	}
+}
