@@ -58,6 +58,8 @@ func Start(t testing.TB) *Cluster {
 		"--service-account-issuer=https://127.0.0.1", "--service-account-key-file="+key, "--service-account-signing-key-file="+key,
 		"--token-auth-file="+c.write(t, "tokens.csv", token+",admin,admin,system:masters\n"),
 		"--audit-policy-file="+c.write(t, "audit.yaml", auditPolicy), "--audit-log-path="+c.auditLog(), "--audit-log-maxsize=1000",
+		// The cache waits for progress notices that an older etcd does not send.
+		"--watch-cache=false",
 		"--enable-priority-and-fairness=false", "--disable-admission-plugins=ServiceAccount")
 
 	c.Config = &rest.Config{

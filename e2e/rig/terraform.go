@@ -42,6 +42,8 @@ func Terraform(t testing.TB) []string {
 	return []string{
 		"PATH=" + dir + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"CHECKPOINT_DISABLE=1",
+		// Making a key for the local socket to each plugin is half of a run's CPU time.
+		"TF_DISABLE_PLUGIN_TLS=1",
 		"TF_CLI_CONFIG_FILE=" + config,
 	}
 }
