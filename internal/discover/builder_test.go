@@ -279,7 +279,7 @@ func TestOptions(t *testing.T) {
 		{options: Options{Namespace: "Team"}, err: "not a namespace"},
 		{options: Options{Labels: map[string]string{"a": "b c"}}, err: `"a=b c" is not a label`},
 		{options: Options{Labels: map[string]string{"identity.typedref.github.io/id": "1"}}, err: "which discovery sets"},
-		{options: Options{ExternalNames: map[string]string{"acme_thnig": "id"}}, err: `did you mean "acme_thing"?`},
+		{options: Options{ExternalNames: map[string]string{"acme_things": "id"}}, err: `did you mean "acme_thing"?`},
 	} {
 		m, err := build(p, c.options, nil, Object{Identity: map[string]any{"id": "1"}})
 		if c.err != "" {

@@ -51,7 +51,9 @@ func TestSpecFitsUpjetsTypes(t *testing.T) {
 		r.AddSingletonListConversion("parent", "parent")
 		r.AddSingletonListConversion("parent[*].absent", "parent[*].absent")
 		r.MarkAsRequired("marked")
-		r.OverrideScalarFieldType("as_text", gotypes.NewPointer(gotypes.Typ[gotypes.String]))
+		if err := r.OverrideScalarFieldType("as_text", gotypes.NewPointer(gotypes.Typ[gotypes.String])); err != nil {
+			t.Fatal(err)
+		}
 	})
 	got, err := forProviderJSON(t, p, Options{}, IdentitySchema{"arn": {Type: cty.String}}, `{
 		"name":"n","region":"eu","ipv6_cidr_id":"1e3","renamed":false,"as_text":1e3,"marked":0,"note":"x","arn":"a","password":"p","unknown":1,
