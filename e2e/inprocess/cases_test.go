@@ -207,3 +207,13 @@ func badName(t *testing.T, s scenario) {
 	o.Delete(t)
 	s.wantWrites(t, s.name, 0)
 }
+
+// badTarget: a reference whose target has no number to give.
+func badTarget(t *testing.T, s scenario) {
+	target := s.create(t, "Server", s.name+"-target", "abc", "", "managementPolicies: [Observe]")
+	o := s.create(t, "Firewall", s.name, "", "serverIdRef: {name: "+target.Name+"}")
+	o.WaitCondition(t, "Synced", "False", "serverId", target.Name, `"abc"`)
+	o.WaitWarning(t, "serverId", target.Name, `"abc"`)
+	o.Delete(t)
+	s.wantWrites(t, s.name, 0)
+}

@@ -12,6 +12,7 @@ import (
 )
 
 func TestInProcess(t *testing.T) {
+	t.Parallel()
 	b := newBatch(start(t, example(), nil))
 	for _, s := range b.scopes() {
 		for _, kind := range []string{"Server", "Firewall"} {
@@ -28,6 +29,7 @@ func TestInProcess(t *testing.T) {
 		b.add(s, "Route", "odd", func(t *testing.T, s scenario) { route(t, s, odd) })
 		b.add(s, "Network", "observe", func(t *testing.T, s scenario) { observeNetworks(t, s.scope, small, long, even, odd) })
 		b.add(s, "Network", "name", badName)
+		b.add(s, "Firewall", "target", badTarget)
 	}
 	b.add(b.scopes()[1], "all", "readme", readme)
 	b.run(t)
@@ -35,12 +37,14 @@ func TestInProcess(t *testing.T) {
 
 // TestCLI has one run of each scenario, since OpenTofu is slow to start.
 func TestCLI(t *testing.T) {
+	env := terraform(t)
+	t.Parallel()
 	module := variant(t, "inprocess-cli", func(dir string) {
 		clients, err := os.ReadFile("testdata/clients.go")
 		rig.Must(t, err)
 		rig.Must(t, os.WriteFile(filepath.Join(dir, "config", "clients.go"), clients, 0o600))
 	})
-	b := newBatch(start(t, module, terraform(t, module)))
+	b := newBatch(start(t, module, env))
 	blocking, async := b.scopes()[0], b.scopes()[1]
 	b.add(async, "Firewall", "literals", literals)
 	b.add(blocking, "Firewall", "imports", imports)
@@ -89,6 +93,7 @@ func (b *batch) run(t *testing.T) {
 
 // TestWithoutHooks is the control: plain upjet's faults, on the same provider.
 func TestWithoutHooks(t *testing.T) {
+	t.Parallel()
 	module := variant(t, "inprocess-unhooked", func(dir string) {
 		path := filepath.Join(dir, "cmd", "generator", "main.go")
 		src, err := os.ReadFile(path)

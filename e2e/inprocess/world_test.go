@@ -75,14 +75,17 @@ func variant(t *testing.T, name string, edit func(dir string)) string {
 }
 
 // terraform returns an environment in which OpenTofu finds the Acme binaries.
-func terraform(t *testing.T, module string) []string {
-	binary, plugins := rig.Build(t, module, "./cmd/terraform-provider"), t.TempDir()
+// It changes the process's own for a moment, so call it before t.Parallel.
+func terraform(t *testing.T) []string {
+	binary, plugins := rig.Build(t, example(), "./cmd/terraform-provider"), t.TempDir()
 	for _, name := range []string{"acmesdk", "acmeframework"} {
 		dir := filepath.Join(plugins, terraformHost(t), "hashicorp", name, "1.0.0", runtime.GOOS+"_"+runtime.GOARCH)
 		rig.Must(t, os.MkdirAll(dir, 0o700))
 		rig.Must(t, os.Symlink(binary, filepath.Join(dir, "terraform-provider-"+name)))
 	}
-	t.Setenv("E2E_PLUGINS", plugins)
+	own := os.Getenv("E2E_PLUGINS")
+	defer func() { rig.Must(t, os.Setenv("E2E_PLUGINS", own)) }()
+	rig.Must(t, os.Setenv("E2E_PLUGINS", plugins))
 	return rig.Terraform(t)
 }
 
