@@ -1,6 +1,7 @@
 package inprocess
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -8,7 +9,10 @@ import (
 	"testing"
 
 	"github.com/pkg/errors"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/typedref/typedref/e2e/rig"
 )
@@ -58,8 +62,28 @@ func (s scenario) delete(t *testing.T, o rig.Object, path string) {
 	t.Helper()
 	// For 30 seconds after a create, Crossplane does not believe "not found".
 	o.Patch(t, `{"metadata":{"annotations":{"crossplane.io/external-create-pending":null,"crossplane.io/external-create-succeeded":null}}}`)
-	o.Delete(t)
+	u := o.Get(t)
+	rig.Must(t, s.Client.Delete(t.Context(), u))
 	s.waitVendor(t, path, "not found")
+	s.hurry(t, o)
+	rig.Eventually(t, func() error {
+		if err := s.Client.Get(t.Context(), client.ObjectKeyFromObject(u), u); !kerrors.IsNotFound(err) {
+			return errors.Errorf("%s is still there: %s", o, rig.Field(u, "status.conditions"))
+		}
+		return nil
+	})
+}
+
+// hurry cuts short the wait after failed reconciles, which grows to a minute.
+func (s scenario) hurry(t *testing.T, o rig.Object) {
+	t.Helper()
+	u := &unstructured.Unstructured{}
+	u.SetAPIVersion(o.APIVersion)
+	u.SetKind(o.Kind)
+	u.SetNamespace(o.Namespace)
+	u.SetName(o.Name)
+	patch := fmt.Appendf(nil, `{"metadata":{"annotations":{"hurry":%q}}}`, rand.Text())
+	rig.Must(t, client.IgnoreNotFound(s.Client.Patch(t.Context(), u, client.RawPatch(types.MergePatchType, patch))))
 }
 
 // literals: create, restart, update to the neighbouring ID, delete.
@@ -100,10 +124,12 @@ func references(t *testing.T, s scenario) {
 
 	network := s.create(t, "Network", s.name+"-new", "", "public: true")
 	waitReady(t, network)
+	s.hurry(t, o)
 	id := network.ExternalName(t)
 	s.waitVendor(t, vendorPath(t, network), `{"id":`+id+`,"name":"`+network.Name+`"`)
-	s.waitExact(t, o, id, allIDs)
 	s.waitVendor(t, vendorPath(t, o), `"public":true`)
+	s.hurry(t, o)
+	s.waitExact(t, o, id, allIDs)
 	s.wantWrites(t, s.name, 1)
 	s.wantWrites(t, network.Name, 1)
 }
