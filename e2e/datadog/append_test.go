@@ -87,4 +87,10 @@ func (e *env) testAppend(t *testing.T, name string, flags []string) {
 		apply(step.refs...)
 		expect(t, "the state after a re-apply", state(), before)
 	}
+
+	// With the last reference gone, late initialization must not adopt its value.
+	bare := e.Apply(t, slo(name+"-bare", "monitorIdsRefs: [{name: m7}]"), flags...)[0]
+	bare.WaitField(t, "status.atProvider.tags", "")
+	expect(t, "Datadog's tags", strings.Trim(e.vendor.Field("slo", bare.ExternalName(t), "tags"), "[]"), "")
+	expect(t, "tags", bare.Field(t, "spec.forProvider.tags"), "")
 }

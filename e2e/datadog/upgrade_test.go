@@ -45,9 +45,9 @@ func TestUpgrade(t *testing.T) {
 
 	// The check that the manual gives finds what an int64 cannot hold.
 	fraction := e.Create(t, strings.Replace(slo("fraction", "monitorIds: [1.5]"), "metadata: {", `metadata: {annotations: {crossplane.io/paused: "true"}, `, 1))[0]
-	out, err := e.Kubectl("", "get", crd.Name, "-A", "-o", `jsonpath={range .items[*]}{.metadata.name}{"\t"}{..monitorIds}{"\n"}{end}`)
+	out, err := e.Kubectl("", "get", crd.Name, "-A", "-o", `jsonpath={range .items[*]}{.metadata.name}={..monitorIds}{"\n"}{end}`)
 	rig.Must(t, err)
-	found := regexp.MustCompile(`(?m)^(.*)\t.*(\.|e|[0-9]{19})`).FindAllStringSubmatch(out, -1)
+	found := regexp.MustCompile(`(?m)^(.*)=.*(\.|e|[0-9]{19})`).FindAllStringSubmatch(out, -1)
 	if len(found) != 1 || found[0][1] != "fraction" {
 		t.Fatalf("the check found %q in:\n%s", found, out)
 	}

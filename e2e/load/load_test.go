@@ -46,10 +46,10 @@ func TestLoad(t *testing.T) {
 		c.Create(t, fmt.Sprintf(`{apiVersion: %s, kind: Network, metadata: {name: n%d, labels: {index: "%[2]d", group: "%d", all: "true"}},
 			spec: {forProvider: {name: n%[2]d}}}`, apiVersion, i, i%groups))
 	}
-	networks, ids := allReady(t, c, "Network", targets), make([]int64, targets)
+	networks, ids := allReady(t, c, "Network", "n", targets), make([]int64, targets)
 	for i := range ids {
 		var err error
-		ids[i], err = strconv.ParseInt(meta.GetExternalName(networks["n"+strconv.Itoa(i)]), 10, 64)
+		ids[i], err = strconv.ParseInt(meta.GetExternalName(networks[i]), 10, 64)
 		rig.Must(t, err)
 	}
 
@@ -62,10 +62,10 @@ func TestLoad(t *testing.T) {
 		c.Create(t, fmt.Sprintf(`{apiVersion: %s, kind: Server, metadata: {name: s%d}, spec: {forProvider: {name: s%[2]d,
 			networkIdSelector: {matchLabels: {index: "%d"}}, peerIdsSelector: {matchLabels: {%s}}}}}`, apiVersion, i, i%targets, peers))
 	}
-	servers := allReady(t, c, "Server", resources)
+	servers := allReady(t, c, "Server", "s", resources)
 	report(t, p.Requests(t)[seen:])
 
-	for i := range resources {
+	for i, server := range servers {
 		var peers []int64
 		for j, id := range ids {
 			if i%50 == 0 || j%groups == i%groups {
@@ -74,7 +74,6 @@ func TestLoad(t *testing.T) {
 		}
 		slices.Sort(peers)
 		want := fmt.Sprint(ids[i%targets], peers)
-		server := servers["s"+strconv.Itoa(i)]
 		for _, place := range []string{"spec.forProvider", "status.atProvider"} {
 			var got struct {
 				NetworkID int64
@@ -94,24 +93,15 @@ func TestLoad(t *testing.T) {
 	}
 }
 
-func allReady(t *testing.T, c *rig.Cluster, kind string, n int) map[string]*unstructured.Unstructured {
+// allReady waits for the objects prefix0, prefix1 and so on, and returns them.
+func allReady(t *testing.T, c *rig.Cluster, kind, prefix string, n int) []*unstructured.Unstructured {
 	t.Helper()
-	ready := map[string]*unstructured.Unstructured{}
-	rig.Eventually(t, func() error {
-		list := &unstructured.UnstructuredList{}
-		list.SetAPIVersion(apiVersion)
-		list.SetKind(kind + "List")
-		rig.Must(t, c.Client.List(t.Context(), list))
-		for _, u := range list.Items {
-			if err := rig.Ready(&u); err != nil {
-				return errors.Wrapf(err, "%s %s has %s", kind, u.GetName(), rig.Field(&u, "status.conditions"))
-			}
-			ready[u.GetName()] = &u
-		}
-		return nil
-	})
-	if len(ready) != n {
-		t.Fatalf("%d of kind %s, want %d", len(ready), kind, n)
+	ready := make([]*unstructured.Unstructured, n)
+	for i := range ready {
+		c.Object(apiVersion, kind, "", prefix+strconv.Itoa(i)).Wait(t, func(u *unstructured.Unstructured) error {
+			ready[i] = u
+			return rig.Ready(u)
+		})
 	}
 	return ready
 }

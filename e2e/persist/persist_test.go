@@ -141,6 +141,28 @@ func TestReferencesInListsOfBlocks(t *testing.T) {
 		})
 	}
 
+	run("a client-side apply that rounds a literal is refused", func(t *testing.T, r ruleset) {
+		rig.Must(t, r.apply("actorId: 7"))
+		rig.Must(t, r.apply("actorId: "+big))
+		if r.Field(t, actorID) == big {
+			t.Skip("this kubectl does not round")
+		}
+		err := persist.NewResolver(c).ResolveReferences(t.Context(), r.read())
+		if want := actorID + ": the manifest has " + big; err == nil || !strings.Contains(err.Error(), want) {
+			t.Fatalf("got %v, want %s", err, want)
+		}
+		rig.Must(t, r.apply("actorId: "+big, serverSide, "--force-conflicts"))
+		r.expect(actorID, big)
+		r.expectSettled()
+	})
+
+	run("a neighbour set by a patch is not taken for rounding", func(t *testing.T, r ruleset) {
+		rig.Must(t, r.apply("actorId: "+big))
+		r.expect(actorID, big)
+		r.Patch(t, `{"spec":{"forProvider":{"bypassActors":[{"actorType":"Team","bypassMode":"always","actorId":9007199254740992}]}}}`)
+		r.expectSettled()
+	})
+
 	run("an applier can still remove the list", func(t *testing.T, r ruleset) {
 		r.team("b", "7")
 		rig.Must(t, r.apply(byName, serverSide))

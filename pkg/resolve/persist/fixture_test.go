@@ -28,17 +28,17 @@ type thing struct {
 	xpv2.ConditionedStatus `json:"-"`
 
 	Spec struct {
-		link
-		Other link   `json:"other,omitzero"`
-		Rules []link `json:"rules,omitempty"`
+		Link  `json:",inline"`
+		Other Link   `json:"other,omitzero"`
+		Rules []Link `json:"rules,omitempty"`
 	} `json:"spec"`
 }
 
-type link struct {
+type Link struct {
 	ID    *int64           `json:"id,omitempty"`
 	Ref   *xpv2.Reference  `json:"idRef,omitempty"`
 	Note  string           `json:"note,omitempty"`
-	Inner map[string]*link `json:"inner,omitempty"`
+	Inner map[string]*Link `json:"inner,omitempty"`
 }
 
 func (t *thing) DeepCopyObject() runtime.Object {
@@ -53,7 +53,7 @@ func (t *thing) ResolveReferences(_ context.Context, r client.Reader) error {
 	if w.during != nil {
 		w.during(t)
 	}
-	links := []*link{&t.Spec.link, &t.Spec.Other}
+	links := []*Link{&t.Spec.Link, &t.Spec.Other}
 	for i := range t.Spec.Rules {
 		links = append(links, &t.Spec.Rules[i])
 		for _, l := range t.Spec.Rules[i].Inner {

@@ -10,7 +10,8 @@
 // needs two more steps. Writing it takes the whole list from the user's field
 // manager, whose next server-side apply would conflict: ownership.go gives it
 // back. And that apply replaces the list with the one in the manifest: lists.go
-// remembers what was filled in, and puts it back.
+// remembers what was filled in, and puts it back. A client-side apply can also
+// round a literal on its way, which applied.go refuses.
 package persist
 
 import (
@@ -47,6 +48,9 @@ type referrer interface {
 // ResolveReferences resolves mg and stores the result. When either fails, mg
 // stays as it was.
 func (r resolver) ResolveReferences(ctx context.Context, mg resource.Managed) error {
+	if err := checkApplied(mg); err != nil {
+		return err
+	}
 	obj, ok := mg.(referrer)
 	if !ok {
 		return nil

@@ -8,6 +8,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpfake "github.com/crossplane/crossplane-runtime/v2/pkg/resource/fake"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/typedref/typedref/pkg/resolve/persist"
 )
@@ -154,6 +155,34 @@ func TestDamagedRecordIsMadeAgain(t *testing.T) {
 			w.resolve(want)
 			if got := w.get().Annotations[filled]; got != record {
 				t.Errorf("record is %s, want %s", got, record)
+			}
+		})
+	}
+}
+
+func TestLiteralRoundedByClientSideApply(t *testing.T) {
+	for name, c := range map[string]struct {
+		manifest, manager, want string
+	}{
+		"rounded":       {`{"id":9007199254740993}`, "editor", "spec.id: the manifest has 9007199254740993 but the object has 9007199254740992"},
+		"in a list":     {`{"rules":[{"id":9007199254740993}]}`, "editor", "spec.rules[0].id: the manifest has 9007199254740993"},
+		"exact":         {`{"id":9007199254740992}`, "editor", ""},
+		"another value": {`{"id":9007199254741992}`, "editor", ""},
+		"set since":     {`{"id":9007199254740993}`, "somebody else", ""},
+		"damaged":       {`{"id":9007199254740993`, "editor", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, nil)
+			w.apply(`{"note":"n"}`)
+			w.edit(func(x *thing) {
+				x.Annotations = map[string]string{"kubectl.kubernetes.io/last-applied-configuration": `{"spec":` + c.manifest + `}`}
+			})
+			x := w.get()
+			x.Spec.ID = new(int64(9007199254740992))
+			x.Spec.Rules = []Link{{ID: x.Spec.ID}}
+			w.must(w.Update(t.Context(), x, client.FieldOwner(c.manager)))
+			if _, err := w.try(); (err == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(err), c.want) {
+				t.Errorf("got %v, want %q", err, c.want)
 			}
 		})
 	}
