@@ -20,9 +20,12 @@ func Nearest(word string, candidates []string) string {
 	w := fold(word)
 	best, bestDistance := "", max(2, len(w)/3)+1
 	for _, c := range candidates {
-		// The bound ends most comparisons early. Past it, the result is only
-		// known to be larger.
-		d := levenshtein.Distance(w, fold(c), levenshtein.NewParams().MaxCost(bestDistance))
+		// The lengths alone rule most candidates out.
+		folded := fold(c)
+		d := max(len(w)-len(folded), len(folded)-len(w))
+		if d <= bestDistance {
+			d = levenshtein.Distance(w, folded, nil)
+		}
 		if strings.HasSuffix(c, "_"+word) {
 			d = min(d, 2) // A resource name without its provider prefix.
 		}

@@ -3,10 +3,10 @@ package spell
 import "testing"
 
 func TestNearest(t *testing.T) {
-	names := []string{"datadog_monitor", "monitor_id", "monitor_ids", "name"}
+	names := []string{"datadog_monitor", "monitor_id", "monitor_ids", "serial", "name", "rule"}
 	for word, want := range map[string]string{
 		"monitorIds": "monitor_ids", "monitor_idz": "monitor_id", "nmae": "name", "datadog_monitr": "datadog_monitor",
-		"colour": "", "nothing_like_any_of_them": "",
+		"serail": "serial", "colour": "", "nothing_like_any_of_them": "",
 	} {
 		if got := Nearest(word, names); got != want {
 			t.Errorf("%s: got %q, want %q", word, got, want)
