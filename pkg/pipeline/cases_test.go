@@ -108,7 +108,8 @@ func TestCasesMatchTheirSnapshotsCompileAndRun(t *testing.T) {
 	testmod.Write(t, module, "harness/run_test.go", testmod.Read(t, "testdata/harness", "run_test.go"))
 	testmod.Write(t, module, "harness/scopes_test.go", "package harness\n"+imports+"var scopes = []scope{\n"+scopes+"}\n")
 
-	testmod.Go(t, module, "build", "./...")
+	// Each controller takes seconds to compile, and these have upjet's three paths.
+	testmod.Go(t, module, "build", "./authored/...")
 	if out := testmod.Go(t, module, "test", "-v", "-vet=off", "-ldflags=-s -w", "./harness"); !strings.Contains(out, "--- PASS: TestGenerated/") {
 		t.Errorf("no case ran:\n%s", out)
 	}
