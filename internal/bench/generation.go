@@ -53,7 +53,7 @@ func generation(b *bench) error {
 		b.report.compare(entry+": its CPU time", "%.2f s", stock.cpu, full.cpu, target{})
 		b.report.compare(entry+": its peak memory", "%.0f MB", stock.peak, full.peak, t.memory)
 		b.report.compare(entry+": after one reference changed", "%.2f s", stock.wall, c.edit.median().wall, t.edit)
-		b.report.compare(entry+": its CPU time", "%.2f s", stock.cpu, c.edit.median().cpu, target{})
+		b.report.compare(entry+": that run's CPU time", "%.2f s", stock.cpu, c.edit.median().cpu, target{})
 		b.report.compare(entry+": `plan`, against generation", "%.2f s", stock.wall, c.plan.median().wall, t.plan)
 		if b.angryjet != "" {
 			b.report.compare(entry+": resolver lines", "%.0f", float64(c.stockLines), float64(c.ourLines), t.lines)

@@ -10,10 +10,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/typedref/typedref/internal/cache"
 )
@@ -23,7 +26,7 @@ type node struct {
 	importPath, name string
 	// imports maps paths as the source spells them to the nodes' paths.
 	imports map[string]string
-	// contents reads the package once, when a unit first depends on it.
+	// contents reads the package, once.
 	contents func() contents
 
 	// These are set for a package in memory. Files are named by their slash
@@ -68,7 +71,33 @@ func newGraph(ctx context.Context, mod *module, pkgs []Package) (*graph, error) 
 	g.add(mod.packages)
 	more, err := mod.list(ctx, g.unknownImports())
 	g.add(more)
+	g.read()
 	return g, err
+}
+
+// read loads the contents of all that the packages in memory import, on every
+// core. Units share most of that, and would queue for one package at a time.
+func (g *graph) read() {
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	seen := map[*node]bool{nil: true}
+	var visit func(n *node)
+	visit = func(n *node) {
+		if seen[n] {
+			return
+		}
+		seen[n] = true
+		readers.Go(func() error { return n.contents().err })
+		for _, importPath := range n.imports {
+			visit(g.nodes[importPath])
+		}
+	}
+	for _, n := range g.nodes {
+		if n.inMemory() {
+			visit(n)
+		}
+	}
+	_ = readers.Wait() // digest reports errors, with their positions.
 }
 
 func (g *graph) add(pkgs map[string]*listed) {

@@ -40,6 +40,7 @@ type output struct {
 func (r *run) render(ctx context.Context) (tree.Files, reference.Diagnostics, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	defer runtime.KeepAlive(r.ballast())
 	memo := cache.Open()
 	defer memo.Trim()
 	var crds *controllergen.Generator
@@ -73,6 +74,18 @@ func (r *run) render(ctx context.Context) (tree.Files, reference.Diagnostics, er
 		maps.Copy(out.files, files)
 	}
 	return out.files, out.diagnostics, nil
+}
+
+// ballast makes the garbage collector run less often. Generation keeps little
+// and discards much, and a library must not change the program's GOGC. The
+// bytes are never touched, so they take no memory themselves.
+func (r *run) ballast() []byte {
+	const perResource, most = 192 << 10, 192 << 20
+	size := 0
+	for _, s := range r.scopes {
+		size += perResource * len(s.Provider.Resources)
+	}
+	return make([]byte, min(size, most))
 }
 
 func (r *run) renderTypes(ctx context.Context, out *output) error {
