@@ -89,7 +89,7 @@ func resolverOf(in Input, kind apisrc.Kind, sources *sourceTable) (kindData, []s
 	own := kind.Skipped || in.Source.MethodFile(kind.Name, "ResolveReferences") != ""
 	fields, err := in.Source.References(kind.Name)
 	if own && err != nil {
-		return k, nil, nil // The author's resolver may handle what ours cannot.
+		return k, nil, nil //nolint:nilerr // The author's resolver may handle what ours cannot.
 	} else if err != nil {
 		return k, nil, err
 	}

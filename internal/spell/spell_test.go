@@ -5,7 +5,7 @@ import "testing"
 func TestNearest(t *testing.T) {
 	names := []string{"datadog_monitor", "monitor_id", "monitor_ids", "serial", "name", "rule"}
 	for word, want := range map[string]string{
-		"monitorIds": "monitor_ids", "monitor_idz": "monitor_id", "nmae": "name", "datadog_monitr": "datadog_monitor",
+		"monitorIds": "monitor_ids", "monitor_idz": "monitor_id", "nam": "name", "datadog_monitr": "datadog_monitor",
 		"serail": "serial", "colour": "", "nothing_like_any_of_them": "",
 	} {
 		if got := Nearest(word, names); got != want {

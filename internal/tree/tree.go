@@ -107,7 +107,8 @@ func (t *Tree) Diff(want Files, keep func(name string, content []byte) bool) ([]
 	}
 	for _, name := range t.names {
 		temporary := strings.HasSuffix(name, tempSuffix)
-		if _, wanted := want[name]; wanted || !(temporary || path.Ext(name) == ".yaml" || strings.HasPrefix(path.Base(name), "zz_")) {
+		mayBeOurs := temporary || path.Ext(name) == ".yaml" || strings.HasPrefix(path.Base(name), "zz_")
+		if _, wanted := want[name]; wanted || !mayBeOurs {
 			continue
 		}
 		before, err := t.Read(name)

@@ -120,7 +120,8 @@ func checkConversion(at *site, f types.Field, s source) {
 		return
 	}
 	wanted, impossible := cty.Bool, cty.Number
-	fits := func(piece string) bool { return strings.Contains("true", piece) || strings.Contains("false", piece) }
+	// A format's own text must be of the characters that such a value has.
+	fits := func(piece string) bool { return strings.Trim(piece, "aeflrstu") == "" }
 	if number {
 		wanted, impossible = cty.Number, cty.Bool
 		fits = func(piece string) bool { return strings.Trim(piece, "0123456789+-.eE") == "" }
