@@ -228,7 +228,8 @@ func hasCondition(u *unstructured.Unstructured, condition, status string, parts 
 	}
 	_ = json.Unmarshal([]byte(Field(u, "status.conditions")), &conditions) // None yet is not a match.
 	for _, c := range conditions {
-		stale := c.Type == "Synced" && c.ObservedGeneration != u.GetGeneration()
+		// upjet's async in-process connectors set Synced without a generation.
+		stale := c.Type == "Synced" && c.ObservedGeneration != 0 && c.ObservedGeneration != u.GetGeneration()
 		if c.Type == condition && c.Status == status && !stale && containsAll(c.Message, parts) {
 			return nil
 		}
