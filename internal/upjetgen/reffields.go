@@ -102,26 +102,24 @@ func (e refFields) edit(s *structDecl) {
 	if ref == nil || selector == nil || (e.spec.AnyOf == nil && e.spec.Join == nil && !e.spec.Append && e.Go.Shape != types.Map) {
 		return
 	}
-	kinds, target := e.kinds(" or "), e.field.LowerCamelComputed
 	plural := name.ReferenceFieldName(e.field, e.Go.Shape != types.Scalar || e.spec.Join != nil, e.Reference.RefFieldName)
 	ref.name, ref.tag = plural.Camel, fmt.Sprintf(`json:"%s,omitempty" tf:"-"`, plural.LowerCamelComputed)
-	describe := func(refs, selectors, container string) {
-		ref.comment, ref.goType = fmt.Sprintf("// "+refs+"\n", kinds, target)+optionalLine, container+e.refType
-		selector.comment, selector.goType = fmt.Sprintf("// "+selectors+"\n", kinds, target)+optionalLine, "*"+e.selectorType
-	}
+
+	container, refs, selects, purpose := "[]", "References to ", "Selector for a list of ", " to populate "
 	switch {
 	case e.Go.Shape == types.Map:
-		describe("References to %s, each to populate its key of %s.", "%s %s", "map[string]*")
+		container, purpose = "map[string]*", ", each to populate its key of "
 		s.remove(selector)
 	case e.spec.Append:
-		describe("References to %s, whose values follow those of %s.", "Selector for a list of %s, whose values follow those of %s.", "[]")
+		purpose = ", whose values follow those of "
 	case e.spec.Join != nil:
-		describe("References to %s, whose values are joined to populate %s.", "Selector for a list of %s, whose values are joined to populate %s.", "[]")
-	case isList:
-		describe("References to %s to populate %s.", "Selector for a list of %s to populate %s.", "[]")
-	default:
-		describe("Reference to a %s to populate %s.", "Selector for a %s to populate %s.", "*")
+		purpose = ", whose values are joined to populate "
+	case !isList:
+		container, refs, selects = "*", "Reference to a ", "Selector for a "
 	}
+	rest := e.kinds(" or ") + purpose + e.field.LowerCamelComputed + ".\n" + optionalLine
+	ref.comment, ref.goType = "// "+refs+rest, container+e.refType
+	selector.comment, selector.goType = "// "+selects+rest, "*"+e.selectorType
 }
 
 func (e refFields) kinds(separator string) string {
