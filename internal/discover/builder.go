@@ -3,7 +3,6 @@ package discover
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/upjet/v2/pkg/config"
@@ -12,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/typedref/typedref/internal/layout"
 	"github.com/typedref/typedref/internal/spell"
 	"github.com/typedref/typedref/pkg/types"
 	"github.com/typedref/typedref/pkg/types/reference"
@@ -98,10 +98,7 @@ func (b *Builder) Kind(resource string, identity IdentitySchema) (*Kind, error) 
 	if err != nil {
 		return nil, err
 	}
-	group := b.provider.RootGroup
-	if r.ShortGroup != "" {
-		group = strings.ToLower(r.ShortGroup) + "." + group
-	}
+	group := layout.Group(b.provider, r)
 	k := &Kind{
 		builder: b, resource: r, schema: types.Of(b.provider, r), identity: identity, attributeTypes: map[string]cty.Type{},
 		apiVersion: group + "/" + r.Version, sensitive: hasSensitive(r.TerraformResource, 0),

@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strconv"
+
+	"github.com/typedref/typedref/internal/gofile"
 )
 
 const (
@@ -41,7 +43,7 @@ func parse(text []byte) (*source, error) {
 	}
 	s := &source{text: text, file: file, imports: map[string]string{}, names: map[string]bool{}}
 	for _, spec := range file.Imports {
-		p, _ := strconv.Unquote(spec.Path.Value) // The parser has checked it.
+		p := gofile.ImportPath(spec)
 		name := path.Base(p)
 		if spec.Name != nil {
 			name = spec.Name.Name

@@ -68,7 +68,7 @@ func fieldOf(at *site, r *resource, path string) types.Field {
 		at.fail("the field is a block, not a value: put the reference on a field inside it")
 	case r.SchemaElementOptions.EmbeddedObject(path):
 		at.fail("the field is a list of values that is marked as an embedded object: remove that mark or the reference")
-	case isOverridden(r, f):
+	case hasOwnType(r, f):
 		at.fail("OverrideScalarFieldType gives the field the type %s, which references cannot fill: remove the override, and use Int64() if it was there for an integer",
 			r.FieldTypeOverride(path).ParameterTypeOverride)
 	default:
@@ -94,7 +94,8 @@ func generatedElem(r *resource, f types.Field) (elem types.Elem, overridden bool
 	return elem, true
 }
 
-func isOverridden(r *resource, f types.Field) bool {
+// hasOwnType reports whether the author gave a field a type that references cannot fill.
+func hasOwnType(r *resource, f types.Field) bool {
 	elem, overridden := generatedElem(r, f)
 	return overridden && elem == ""
 }
