@@ -67,6 +67,7 @@ func mayImport() map[string]string {
 		// Shared ground.
 		"internal/number":       "",
 		"internal/refspec":      "",
+		"internal/object":       "internal/number",
 		"internal/fieldspec":    "",
 		"internal/tfschema":     "",
 		"internal/tfvalue":      "internal/number internal/tfschema internal/text/spell",
