@@ -14,8 +14,8 @@ import (
 	"github.com/typedref/typedref/internal/number"
 )
 
-// An object is one side of a conversion.
-type object struct {
+// A side is the source or the result of a conversion.
+type side struct {
 	fields map[string]any
 	// parked is upjet's annotation, which has the fields that a version lacks.
 	parked map[string]any
@@ -35,12 +35,12 @@ func (n largeNumber) place() string {
 	return strings.ReplaceAll(n.path, "[0].", ".")
 }
 
-func decodeObject(data []byte) (*object, error) {
+func decodeSide(data []byte) (*side, error) {
 	fields, err := number.Decode[map[string]any](data)
 	if err != nil {
 		return nil, err
 	}
-	o := &object{fields: fields}
+	o := &side{fields: fields}
 	annotation, _ := o.annotations()[ujconversion.AnnotationKey].(string)
 	o.parked, _ = number.Decode[map[string]any]([]byte(annotation)) // upjet reports a broken one.
 	o.find(fields["spec"], "spec", nil)
@@ -49,17 +49,17 @@ func decodeObject(data []byte) (*object, error) {
 	return o, nil
 }
 
-func (o *object) metadata() map[string]any {
+func (o *side) metadata() map[string]any {
 	metadata, _ := o.fields["metadata"].(map[string]any)
 	return metadata
 }
 
-func (o *object) annotations() map[string]any {
+func (o *side) annotations() map[string]any {
 	annotations, _ := o.metadata()["annotations"].(map[string]any)
 	return annotations
 }
 
-func (o *object) find(v any, path string, set func(any)) {
+func (o *side) find(v any, path string, set func(any)) {
 	n := largeNumber{path: path}
 	switch v := v.(type) {
 	case map[string]any:
@@ -87,11 +87,11 @@ func mendObject(sourceJSON, convertedJSON []byte) ([]byte, error) {
 	if !number.MayHoldLarge(sourceJSON) {
 		return convertedJSON, nil
 	}
-	source, err := decodeObject(sourceJSON)
+	source, err := decodeSide(sourceJSON)
 	if err != nil {
 		return nil, err
 	}
-	converted, err := decodeObject(convertedJSON)
+	converted, err := decodeSide(convertedJSON)
 	if err != nil {
 		return nil, err
 	}

@@ -9,18 +9,17 @@ import (
 	"github.com/pkg/errors"
 	apix "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
-
-	"github.com/typedref/typedref/internal/number"
 )
 
 // Converting returns a manager whose conversion webhook keeps large integers
-// exact. Give it to ctrl.NewWebhookManagedBy.
+// exact, and the spec's empty lists and maps. Give it to ctrl.NewWebhookManagedBy.
 //
 // An API server keeps every integer's digits, in a field of type number too.
 // Only the trip through the two versions' Go types rounds them, so the digits
-// of the request are put back into the response.
+// of the request are put back into the response. So is what omitempty drops.
 func Converting(mgr manager.Manager) manager.Manager {
 	return convertingManager{mgr}
 }
@@ -28,19 +27,25 @@ func Converting(mgr manager.Manager) manager.Manager {
 type convertingManager struct{ manager.Manager }
 
 func (m convertingManager) GetWebhookServer() webhook.Server {
-	return convertingServer{m.Manager.GetWebhookServer()}
+	return convertingServer{m.Manager.GetWebhookServer(), m.GetScheme()}
 }
 
-type convertingServer struct{ webhook.Server }
+type convertingServer struct {
+	webhook.Server
+	scheme *runtime.Scheme
+}
 
 func (s convertingServer) Register(path string, handler http.Handler) {
 	if path == "/convert" {
-		handler = convertingHandler{handler}
+		handler = convertingHandler{handler, s.scheme}
 	}
 	s.Server.Register(path, handler)
 }
 
-type convertingHandler struct{ http.Handler }
+type convertingHandler struct {
+	http.Handler
+	scheme *runtime.Scheme
+}
 
 func (h convertingHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	request, err := io.ReadAll(r.Body)
@@ -49,13 +54,10 @@ func (h convertingHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	r.Body = io.NopCloser(bytes.NewReader(request))
-	if !number.MayHoldLarge(request) {
-		h.Handler.ServeHTTP(w, r)
-		return
-	}
+
 	held := &heldResponse{ResponseWriter: w}
 	h.Handler.ServeHTTP(held, r)
-	_, _ = w.Write(mendReview(request, held.body.Bytes())) // The API server reports a broken connection.
+	_, _ = w.Write(h.mendReview(request, held.body.Bytes())) // The API server reports a broken connection.
 }
 
 // A heldResponse lets the headers through, and keeps the body.
@@ -69,7 +71,7 @@ func (h *heldResponse) Write(p []byte) (int, error) {
 }
 
 // mendReview leaves alone a response that is not a successful conversion.
-func mendReview(request, response []byte) []byte {
+func (h convertingHandler) mendReview(request, response []byte) []byte {
 	var in, out apix.ConversionReview
 	if json.Unmarshal(request, &in) != nil || json.Unmarshal(response, &out) != nil ||
 		in.Request == nil || out.Response == nil || len(out.Response.ConvertedObjects) != len(in.Request.Objects) {
@@ -77,8 +79,11 @@ func mendReview(request, response []byte) []byte {
 	}
 	for i, source := range in.Request.Objects {
 		converted := &out.Response.ConvertedObjects[i]
-		var err error
-		if converted.Raw, err = mendObject(source.Raw, converted.Raw); err != nil {
+		mended, err := mendObject(source.Raw, converted.Raw)
+		if err == nil {
+			converted.Raw, err = restoreEmpties(h.scheme, source.Raw, mended)
+		}
+		if err != nil {
 			out.Response.ConvertedObjects = nil
 			out.Response.Result = metav1.Status{Status: metav1.StatusFailure, Message: errors.Wrapf(err, "cannot convert to %s", in.Request.DesiredAPIVersion).Error()}
 			break
