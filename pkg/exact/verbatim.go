@@ -10,7 +10,7 @@ import (
 // sendVerbatim keeps the CLI from reading a ConfigMap's text as a template. It uses the
 // one function that upjet calls on the configuration and not on the state too.
 func (c *connection) sendVerbatim() {
-	texts, set := session.Verbatim(c.resource), c.config.ExternalName.SetIdentifierArgumentFn
+	texts, set := session.ResolvedTexts(c.resource), c.config.ExternalName.SetIdentifierArgumentFn
 	if len(texts) == 0 || set == nil {
 		return
 	}

@@ -203,11 +203,6 @@ func (f *Field) tracksEdits() bool {
 	return f.Shape == Append || f.Shape == Key
 }
 
-// readsConfigMap is set when a reference or the selector names a key.
-func (f *Field) readsConfigMap() bool {
-	return (f.Selector != nil && f.Selector.Key != "") || slices.ContainsFunc(f.Refs, func(r Ref) bool { return r.Key != "" })
-}
-
 // shaped makes the field's values of its targets'.
 func (f *Field) shaped(values []string) []string {
 	switch {

@@ -213,7 +213,6 @@ func (s *state) finish(v Verdict, values []string, chosen []Target) Verdict {
 		return v
 	}
 	e.At, e.Appended, e.Fingerprint = s.At, s.Shape == Append, ""
-	e.Verbatim = e.Origin != record.Literal && (e.Verbatim || s.readsConfigMap())
 	long := longValues
 	if s.inList() && e.Origin == record.Resolved {
 		long = longInBlock

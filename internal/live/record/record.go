@@ -77,8 +77,6 @@ type Entry struct {
 	Origin Origin `json:"origin,omitempty"`
 	// Appended values are nowhere but here.
 	Appended bool `json:"appended,omitempty"`
-	// Verbatim is set for a ConfigMap's text, which Terraform must not take for a template.
-	Verbatim bool `json:"verbatim,omitempty"`
 	// Partial is set while an optional target is skipped.
 	Partial bool `json:"partial,omitempty"`
 	// Stale is a digest of a change that predates following, and is not followed.
@@ -90,6 +88,16 @@ type Entry struct {
 
 	// Fingerprint is version 1's form of Asks, for an appended list.
 	Fingerprint string `json:"-"`
+}
+
+// HasResolved reports whether the entry stands for values that references gave.
+func (e *Entry) HasResolved() bool {
+	return e.Origin == Resolved && (len(e.Values) > 0 || e.Sum != "")
+}
+
+// IsKey reports whether the entry is about a key of a map.
+func (e *Entry) IsKey() bool {
+	return strings.HasSuffix(e.At, `"]`)
 }
 
 // From returns the values that a target gave, or nil when they are not known.

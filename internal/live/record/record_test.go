@@ -36,6 +36,15 @@ func TestTheStoredFormat(t *testing.T) {
 	}
 }
 
+func TestARecordWithARetiredKeyKeepsItsSeal(t *testing.T) {
+	const text = `{"version":2,"seal":"c067b5c9d8f9128a",` +
+		`"body":{"fields":[{"at":"spec.body","asks":"a","values":["${x}"],"verbatim":true}]}}`
+	want := Record{State: Sealed, Fields: []Entry{{At: "spec.body", Asks: "a", Values: []string{"${x}"}}}}
+	if diff := cmp.Diff(want, Read(object("ns", "x", text))); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestARecordThatIsNotTheObjectsOwnGivesNoValue(t *testing.T) {
 	for name, o := range map[string]*metav1.ObjectMeta{
 		"another namespace": object("other", "x", stored),

@@ -179,13 +179,17 @@ func PutBack(ctx context.Context, c client.Reader, mg resource.Managed) {
 	}
 }
 
-// Verbatim returns the values that ConfigMaps have given an object.
-func Verbatim(mg resource.Managed) (texts []string) {
+// ResolvedTexts returns the text of each value that references have given an
+// object, by its record. A joined field gives one text, and a literal none.
+func ResolvedTexts(mg resource.Managed) (texts []string) {
 	object := owner.Of(mg)
 	for _, e := range record.Read(mg).Fields {
-		if e.Verbatim && e.Appended {
+		switch {
+		case !e.HasResolved():
+		case e.Appended:
 			texts = append(texts, e.Values...)
-		} else if e.Verbatim {
+		default:
+			// The record has only the parts of a joined text, and only a digest of a long one.
 			texts = append(texts, object.Values(owner.Parse(e.At))...)
 		}
 	}
