@@ -19,7 +19,7 @@ func mayImport() map[string]string {
 	return map[string]string{
 		// In a running provider.
 		"pkg/resolve":         "internal/number internal/live/configmap internal/live/decide internal/live/record internal/live/session",
-		"pkg/resolve/persist": "internal/number internal/live/",
+		"pkg/resolve/persist": "internal/number internal/object internal/live/",
 		"pkg/resolve/watch":   "internal/live/access internal/live/configmap internal/live/configmap/store internal/live/decide internal/live/session",
 		"pkg/exact":           "internal/number internal/fieldspec internal/tfschema internal/tfvalue internal/live/secret internal/live/session pkg/exact/exactjson",
 		"pkg/exact/exactjson": "internal/number",

@@ -47,8 +47,10 @@ func merge[V Value](r *Pass, at string, values *[]V) {
 		r.fail(at, err)
 		return
 	}
-	seen := make(map[string]bool, len(*values)+len(appended))
-	*values = slices.DeleteFunc(slices.Concat(*values, fromScalars[V](appended)), func(v V) bool {
+	// With nothing to add, a list that is empty stays so, and so does one that is nil.
+	all := append(slices.Clone(*values), fromScalars[V](appended)...)
+	seen := make(map[string]bool, len(all))
+	*values = slices.DeleteFunc(all, func(v V) bool {
 		text := textOf(v)
 		repeated := seen[text]
 		seen[text] = true

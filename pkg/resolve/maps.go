@@ -18,9 +18,7 @@ func Map[V Value, R any](r *Pass, path string, values *map[string]V, refs *map[s
 	slices.Sort(keys)
 	keys = slices.Compact(keys)
 	if r.turn == writing {
-		for _, key := range keys {
-			setKey(values, key, r.writeAt(record.KeyAt(locate(path, at), key)))
-		}
+		setKeys(r, locate(path, at), values, keys)
 		return
 	}
 	r.field(decide.Map, path, at, from, typeOf[V](), refs)
@@ -33,6 +31,18 @@ func Map[V Value, R any](r *Pass, path string, values *map[string]V, refs *map[s
 		if ref := (*refs)[key]; ref != nil {
 			addRef(r, f, ref)
 		}
+	}
+}
+
+func setKeys[V Value](r *Pass, at string, values *map[string]V, keys []string) {
+	hadKeys := len(*values) > 0
+	for _, key := range keys {
+		setKey(values, key, r.writeAt(record.KeyAt(at, key)))
+	}
+
+	// An empty map empties the vendor's, so only a manifest may ask for one.
+	if hadKeys && len(*values) == 0 && !r.open().Facts.Declares(at) {
+		*values = nil
 	}
 }
 

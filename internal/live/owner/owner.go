@@ -113,6 +113,13 @@ func (o *Object) ownerOf(path []Step) Owner {
 	return found
 }
 
+// Declares reports whether an applied manifest has the field, with whatever value.
+func (o *Object) Declares(at string) bool {
+	o.decode()
+	path := Parse(at)
+	return valueAt(o.manifest, path) != nil || o.ownerOf(path) == Declared
+}
+
 // sortOf takes a manager of a field, or of the whole list around it.
 func (o *Object) sortOf(m manager, whole bool) Owner {
 	applies := m.Operation == metav1.ManagedFieldsOperationApply

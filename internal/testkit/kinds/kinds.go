@@ -5,6 +5,7 @@ package kinds
 import (
 	"context"
 	"encoding/json"
+	"reflect"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -126,7 +127,7 @@ func (*Node) ReferencedKinds() []string {
 
 // Sent returns what Terraform gets.
 func (n *Node) Sent() (Fields, error) {
-	n = clone(n)
+	n = n.deepCopy()
 	err := n.visit(resolve.Merge(n), (*Fields).appends)
 	return n.Spec.ForProvider.values(), err
 }
@@ -146,9 +147,31 @@ func clone[T Node | NodeList](v *T) *T {
 	return out
 }
 
+// deepCopy keeps the empty lists and maps of the spec, as a generated one does.
+func (n *Node) deepCopy() *Node {
+	out := clone(n)
+	out.Spec.ForProvider.copyEmpties(n.Spec.ForProvider)
+	return out
+}
+
+func (f *Fields) copyEmpties(from Fields) {
+	for field, value := range reflect.ValueOf(from).Fields() {
+		switch to := reflect.ValueOf(f).Elem().FieldByIndex(field.Index); {
+		case value.IsZero() || !to.IsZero():
+		case value.Kind() == reflect.Slice:
+			to.Set(reflect.MakeSlice(field.Type, 0, 0))
+		case value.Kind() == reflect.Map:
+			to.Set(reflect.MakeMap(field.Type))
+		}
+	}
+	for i := range f.Rule {
+		f.Rule[i].copyEmpties(from.Rule[i])
+	}
+}
+
 // These make a Node a managed resource.
 
-func (n *Node) DeepCopyObject() runtime.Object                   { return clone(n) }
+func (n *Node) DeepCopyObject() runtime.Object                   { return n.deepCopy() }
 func (n *Node) GetCondition(t xpv2.ConditionType) xpv2.Condition { return n.Status.GetCondition(t) }
 func (n *Node) SetConditions(c ...xpv2.Condition)                { n.Status.SetConditions(c...) }
 func (n *Node) GetManagementPolicies() xpv2.ManagementPolicies   { return nil }

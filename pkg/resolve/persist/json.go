@@ -2,6 +2,7 @@ package persist
 
 import (
 	"encoding/json"
+	"reflect"
 	"strconv"
 	"strings"
 
@@ -9,13 +10,25 @@ import (
 
 	"github.com/typedref/typedref/internal/live/owner"
 	"github.com/typedref/typedref/internal/number"
+	"github.com/typedref/typedref/internal/object"
 )
 
 // document returns nil for an object that does not encode, which fails when it is stored.
+// It has no empty list or map, since the digests in stored records were made without.
 func document(mg resource.Managed) map[string]any {
 	encoded, _ := json.Marshal(mg)
 	doc, _ := number.Decode[map[string]any](encoded)
 	return doc
+}
+
+// withEmpties encodes a document of mg, after adding to it the empty lists and maps
+// of mg's spec. They are the user's, and mean something else than no value.
+func withEmpties(doc map[string]any, mg resource.Managed) ([]byte, error) {
+	if doc == nil {
+		return json.Marshal(mg) // It says why there is no document.
+	}
+	object.AddEmpties(map[string]any{"spec": doc["spec"]}, reflect.ValueOf(mg), object.JSONTag)
+	return json.Marshal(doc)
 }
 
 // child extends a JSON pointer by a key.
@@ -42,8 +55,8 @@ func parent(v any, pointer string) (map[string]any, string) {
 			v = c[i]
 		}
 	}
-	object, _ := v.(map[string]any)
-	return object, keys[len(keys)-1]
+	holder, _ := v.(map[string]any)
+	return holder, keys[len(keys)-1]
 }
 
 func withoutNulls(v any) any {
@@ -55,13 +68,13 @@ func withoutNulls(v any) any {
 		}
 		return list
 	case map[string]any:
-		object := map[string]any{}
+		fields := map[string]any{}
 		for key, field := range v {
 			if field != nil {
-				object[key] = withoutNulls(field)
+				fields[key] = withoutNulls(field)
 			}
 		}
-		return object
+		return fields
 	}
 	return v
 }

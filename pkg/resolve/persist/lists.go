@@ -56,7 +56,7 @@ func refill(mg resource.Managed, recorded map[string]record.Filling) (written ma
 	}
 	if reset {
 		refilled := reflect.New(reflect.TypeOf(mg).Elem()).Interface().(resource.Managed)
-		if b, err := json.Marshal(doc); err == nil && json.Unmarshal(b, refilled) == nil {
+		if b, err := withEmpties(doc, mg); err == nil && json.Unmarshal(b, refilled) == nil {
 			overwrite(mg, refilled)
 		}
 	}

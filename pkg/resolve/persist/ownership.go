@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"github.com/typedref/typedref/internal/live/owner"
+	"github.com/typedref/typedref/internal/live/record"
 )
 
 // returnOwnership leaves the resolver owning only the fields that it added. The
@@ -25,7 +26,7 @@ func (r resolver) returnOwnership(ctx context.Context, v visit, wrote bool) erro
 	if !slices.ContainsFunc(mg.GetManagedFields(), owner.IsResolver) {
 		return nil
 	}
-	lists := v.lists()
+	lists := append(v.lists(), v.mapsLeft()...)
 	ours := func(e metav1.ManagedFieldsEntry) bool {
 		return owner.IsResolver(e) || (e.Subresource == "" && mayOwn(e, lists) && owner.IsProvider(mg, e))
 	}
@@ -120,6 +121,23 @@ func (v visit) lists() (pointers []string) {
 	}
 	for _, at := range v.InLists {
 		pointers = append(pointers, owner.Pointer(owner.UntilList(owner.Parse(at))))
+	}
+	return slices.Compact(pointers)
+}
+
+// mapsLeft returns the JSON pointers of the maps whose last resolved key has just gone.
+// The resolver owns a map that it started, which would outlive the user's last key.
+func (v visit) mapsLeft() []string {
+	still := mapsFed(v.Next)
+	return slices.DeleteFunc(mapsFed(v.Old), func(pointer string) bool { return slices.Contains(still, pointer) })
+}
+
+func mapsFed(r record.Record) (pointers []string) {
+	for _, e := range r.Fields {
+		if e.HasResolved() && e.IsKey() {
+			key := owner.Parse(e.At)
+			pointers = append(pointers, owner.Pointer(key[:len(key)-1]))
+		}
 	}
 	return slices.Compact(pointers)
 }

@@ -151,11 +151,11 @@ func (r resolver) store(ctx context.Context, v visit, next pause) error {
 
 // mergePatch returns what turns before into after, or nil when they are equal.
 func mergePatch(before, after resource.Managed) ([]byte, error) {
-	from, err := json.Marshal(before)
+	from, err := withEmpties(document(before), before)
 	if err != nil {
 		return nil, err
 	}
-	to, err := json.Marshal(after)
+	to, err := withEmpties(document(after), after)
 	if err != nil {
 		return nil, err
 	}
