@@ -73,6 +73,19 @@ func valueAt(v any, path []Step) any {
 	return v
 }
 
+// atAnyIndex returns the texts at a path, in every element of each list on the way.
+func atAnyIndex(v any, path []Step) (texts []string) {
+	i := slices.IndexFunc(path, func(s Step) bool { return s.IsIndex })
+	if i < 0 {
+		return leaves(valueAt(v, path))
+	}
+	list, _ := valueAt(v, path[:i]).([]any)
+	for _, element := range list {
+		texts = append(texts, atAnyIndex(element, path[i+1:])...)
+	}
+	return texts
+}
+
 // leaves returns the text of each string, number and bool in decoded JSON.
 func leaves(v any) (texts []string) {
 	switch v := v.(type) {

@@ -1,6 +1,7 @@
 package owner
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -14,46 +15,116 @@ import (
 	"github.com/typedref/typedref/internal/number"
 )
 
-// ExactApply is the fix for a number that kubectl has rounded.
+// ExactApply is the fix for a number that a tool has rounded.
 const ExactApply = "apply it with --server-side --force-conflicts"
 
-// CheckRounded refuses a literal that kubectl has rounded, or may have. Both a
+const exactManifest = "put the exact number in a manifest, and " + ExactApply
+
+// CheckRounded refuses a literal that a tool has rounded, or may have. Both a
 // client-side apply and an edit work out their patch in float64, and so round
 // every large number in a list that they touch. resolved says which fields hold
 // their references' values.
 func (o *Object) CheckRounded(resolved func(path []Step) bool) error {
-	edited := slices.ContainsFunc(o.object.GetManagedFields(), func(e metav1.ManagedFieldsEntry) bool { return e.Manager == editorManager })
-	if !edited && !number.MayHoldLarge(o.object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]) {
+	if !o.mayBeRounded() {
 		return nil
 	}
 	o.decode()
 	return eachRound(o.doc["spec"], []Step{{Name: "spec"}}, func(path []Step, stored string) error {
-		if applied, ok := o.appliedAt(path); ok && applied != stored && number.RoundsTo(applied, stored) {
-			return errors.Errorf("%s: the manifest has %s but the object has %s, since a client-side apply rounds integers above 2^53; %s", spell(path), applied, stored, ExactApply)
+		err := o.checkApplied(path, stored)
+		if err != nil || resolved(path) {
+			return err
 		}
-		if !edited || resolved(path) || o.ownerOf(path) != Editor {
+		switch o.ownerOf(path) {
+		case Editor:
+			return o.checkEdited(path, stored)
+		case Updater:
+			return o.checkUpdated(path, stored)
+		default:
 			return nil
 		}
-		// The vendor knows what the number was before the edit, though not its index.
-		before := slices.DeleteFunc(o.Vendor(spell(UntilList(path))), func(v string) bool { return !number.RoundsTo(v, stored) })
-		others := slices.DeleteFunc(slices.Clone(before), func(v string) bool { return v == stored })
-		switch {
-		case len(others) > 0:
-			return errors.Errorf("%s: the object has %s where the vendor has %s, since kubectl edit rounds integers above 2^53; put the exact number in a manifest, and %s", spell(path), stored, others[0], ExactApply)
-		case len(before) == 0:
-			return errors.Errorf("%s: %s may not be what you typed, since kubectl edit rounds integers above 2^53; put the exact number in a manifest, and %s", spell(path), stored, ExactApply)
-		}
-		return nil
 	})
 }
 
-// appliedAt returns the manifest's number, unless somebody else has set the field since.
-func (o *Object) appliedAt(path []Step) (string, bool) {
-	applied, ok := valueAt(o.manifest, path).(json.Number)
-	return applied.String(), ok && slices.ContainsFunc(o.managers, func(m manager) bool {
+// mayBeRounded spares most objects the decoding.
+func (o *Object) mayBeRounded() bool {
+	updatesSpec := func(e metav1.ManagedFieldsEntry) bool {
+		return e.Operation == metav1.ManagedFieldsOperationUpdate && e.FieldsV1 != nil &&
+			bytes.Contains(e.FieldsV1.Raw, []byte(`"f:spec":`)) && !IsResolver(e) && !IsProvider(o.object, e)
+	}
+	if !slices.ContainsFunc(o.object.GetManagedFields(), updatesSpec) {
+		return number.MayHoldLarge(o.object.GetAnnotations()[corev1.LastAppliedConfigAnnotation])
+	}
+	encoded, _ := json.Marshal(o.object) // What cannot be read shows nothing.
+	return number.MayHoldLarge(encoded)
+}
+
+// checkApplied goes by a client-side apply's manifest, unless a user has set the field since.
+func (o *Object) checkApplied(path []Step, stored string) error {
+	applied, _ := valueAt(o.manifest, path).(json.Number)
+	if applied.String() == stored || !number.RoundsTo(applied.String(), stored) {
+		return nil
+	}
+	isApplier := func(m manager) bool {
 		owns, _ := m.fields.owns(path, o.doc)
 		return owns && m.appliesClientSide()
-	})
+	}
+
+	var culprit string
+	switch {
+	case slices.ContainsFunc(o.managers, isApplier):
+		culprit = "a client-side apply"
+	case o.ownerOf(path) == Provider:
+		culprit = "a provider whose field is a float64"
+	default:
+		return nil
+	}
+	return errors.Errorf("%s: the manifest has %s but the object has %s, since %s rounds integers above 2^53; %s",
+		spell(path), applied, stored, culprit, ExactApply)
+}
+
+// checkEdited trusts only a number that the vendor vouches for.
+func (o *Object) checkEdited(path []Step, stored string) error {
+	// The vendor knows what the number was before the edit, though not its index.
+	before := slices.DeleteFunc(o.Vendor(spell(UntilList(path))), func(v string) bool { return !number.RoundsTo(v, stored) })
+	others := slices.DeleteFunc(slices.Clone(before), func(v string) bool { return v == stored })
+	switch {
+	case len(others) > 0:
+		return errors.Errorf("%s: the object has %s where the vendor has %s, since kubectl edit rounds integers above 2^53; %s",
+			spell(path), stored, others[0], exactManifest)
+	case len(before) == 0:
+		return errors.Errorf("%s: %s may not be what you typed, since kubectl edit rounds integers above 2^53; %s",
+			spell(path), stored, exactManifest)
+	}
+	return nil
+}
+
+// checkUpdated is for a tool that may well be exact. It refuses only a number that
+// has taken the place of one that rounds to it.
+func (o *Object) checkUpdated(path []Step, stored string) error {
+	inStatus := InStatus(spell(path))
+	if inStatus == nil {
+		return nil
+	}
+	vendor, spec := atAnyIndex(o.doc, inStatus), atAnyIndex(o.doc, path)
+	if count(spec, stored) <= count(vendor, stored) {
+		return nil
+	}
+
+	lost := slices.IndexFunc(vendor, func(v string) bool { return number.RoundsTo(v, stored) && count(spec, v) < count(vendor, v) })
+	if lost < 0 {
+		return nil
+	}
+	return errors.Errorf("%s: the object has %s where the vendor has %s, so a tool may have rounded it; %s",
+		spell(path), stored, vendor[lost], exactManifest)
+}
+
+func count(texts []string, text string) (n int) {
+	for _, t := range texts {
+		if t == text {
+			n++
+		}
+	}
+	return n
 }
 
 // eachRound visits the large integers that a float64 could have printed.
