@@ -107,8 +107,13 @@ func (l *lookup) Get(t decide.Target, u decide.Urgency) decide.Found {
 		m = l.found(src, t, l.target)
 	}
 	// A target that is being deleted was a right choice until it is gone.
-	m.Unselected = l.selector != nil && target.GetDeletionTimestamp() == nil && !l.selection().Matches(target)
+	m.Unselected = l.selector != nil && target.GetDeletionTimestamp() == nil && !l.selects(target)
 	return m.Found
+}
+
+func (l *lookup) selects(target client.Object) bool {
+	link := session.Link{Namespace: l.key(decide.Target{Namespace: l.selector.Namespace}).Namespace, Selection: l.selection()}
+	return link.Leads(target)
 }
 
 func (l *lookup) selection() session.Selection {

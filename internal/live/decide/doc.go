@@ -8,5 +8,6 @@
 // record (match.go). Then it is settled what the field asks for and whose its
 // value is (state.go), what its targets give (look.go), and whether the value is
 // kept, written or reported (verdict.go, finding.go). emptied.go watches over
-// the values that references have stopped giving.
+// the values that references have stopped giving, and leftover.go over what
+// counts as the user's although no manifest asks for it.
 package decide

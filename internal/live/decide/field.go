@@ -152,6 +152,7 @@ type Found struct {
 type Facts interface {
 	Owner(at string) owner.Owner
 	HasResolver() bool
+	ResolverAlone(at string) bool
 	Vendor(at string) []string
 }
 

@@ -26,12 +26,13 @@ type Reason string
 
 // The reasons.
 const (
-	Agrees           Reason = "Resolved"
-	HiddenByLiteral  Reason = "HiddenByLiteral"
-	ReferenceChanged Reason = "ReferenceChanged"
-	TargetChanged    Reason = "TargetChanged"
-	TargetMissing    Reason = "TargetMissing"
-	TargetUnreadable Reason = "TargetUnreadable"
+	Agrees            Reason = "Resolved"
+	HiddenByLiteral   Reason = "HiddenByLiteral"
+	HiddenByReference Reason = "HiddenByReference"
+	ReferenceChanged  Reason = "ReferenceChanged"
+	TargetChanged     Reason = "TargetChanged"
+	TargetMissing     Reason = "TargetMissing"
+	TargetUnreadable  Reason = "TargetUnreadable"
 	// Removing is for values that the vendor has yet to drop.
 	Removing Reason = "Removing"
 )
@@ -45,7 +46,12 @@ type Finding struct {
 
 func (s *state) agrees(got *sight) Finding {
 	text := s.given(got)
+	if at := s.leftoverRefs(); at != "" && len(got.values) > 0 {
+		return s.chosenEarlier(at, text)
+	}
 	switch {
+	case s.selector == nil && got.unselected.Name != "":
+		return s.hidesSelector(got)
 	case len(got.values) == 0:
 		text = "no value, since " + got.skipped.Err.Error()
 	case s.origin == record.Literal:

@@ -16,6 +16,8 @@ type sight struct {
 	counts  record.Counts
 	// chosen is what the selector's references would be.
 	chosen []Target
+	// unselected is a target of the references that the selector would pass over.
+	unselected Target
 	// failed is the first target without which there are no values. skipped is
 	// an optional one that is left out, and lost one whose last value stands in.
 	failed, skipped, lost Found
@@ -35,7 +37,11 @@ type gaze struct {
 func (s *state) look(g gaze) (got sight) {
 	got.values, got.targets = make([]string, 0, len(s.refs)), make([]Target, 0, len(s.refs))
 	for _, r := range s.refs {
-		s.add(&got, s.Lookup.Get(r.Target, g.urgency), r.Optional, g.keepLast)
+		found := s.Lookup.Get(r.Target, g.urgency)
+		if found.Unselected {
+			got.unselected = r.Target
+		}
+		s.add(&got, found, r.Optional, g.keepLast)
 	}
 	if s.selector == nil {
 		return got

@@ -21,6 +21,7 @@ func Object(fields []Field, entries []record.Entry, m Mode) []Verdict {
 			verdicts[i].Held = s.was.Targets
 		}
 	}
+	watchLeftoverValues(states, verdicts)
 	watchEmptied(states, verdicts, entries)
 	markTwins(states, verdicts)
 	return verdicts

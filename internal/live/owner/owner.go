@@ -120,6 +120,16 @@ func (o *Object) Declares(at string) bool {
 	return valueAt(o.manifest, path) != nil || o.ownerOf(path) == Declared
 }
 
+// ResolverAlone reports whether a resolver set a field, and no user has since.
+// It decodes nothing unless a resolver owns some field of that name.
+func (o *Object) ResolverAlone(at string) bool {
+	name := []byte(`"f:` + at[strings.LastIndex(at, ".")+1:] + `":`)
+	mayOwn := func(e metav1.ManagedFieldsEntry) bool {
+		return IsResolver(e) && e.FieldsV1 != nil && bytes.Contains(e.FieldsV1.Raw, name)
+	}
+	return slices.ContainsFunc(o.object.GetManagedFields(), mayOwn) && o.Owner(at) == Resolver && !o.Declares(at)
+}
+
 // sortOf takes a manager of a field, or of the whole list around it.
 func (o *Object) sortOf(m manager, whole bool) Owner {
 	applies := m.Operation == metav1.ManagedFieldsOperationApply

@@ -229,7 +229,7 @@ func valuesOf(f kinds.Fields, field string) (texts []string) {
 }
 
 // leftOver returns the references that a removed selector chose. Unless they are
-// followed, they stay and count, as in Crossplane.
+// followed, they stay. They can stop the object, and a literal can hide them.
 func (h *history) leftOver(field string) (names []string) {
 	stored := h.get().Spec.ForProvider
 	refs := map[string][]xpv2.NamespacedReference{"set": stored.SetRefs, "join": stored.JoinRefs, "each": stored.EachRefs}[field]
@@ -256,7 +256,7 @@ func (h *history) check(o outcome) (agreed int) {
 			}
 			if i > 0 {
 				at += fmt.Sprintf("rule[%d].", i-1)
-			} else if w.team == "" && len(w.refs) == 0 && (!h.following || o.err != nil) {
+			} else if w.team == "" && len(w.refs) == 0 && (o.err != nil || (!h.following && w.literal != "")) {
 				w.refs = h.leftOver(field)
 			}
 			if at += field; field[0] == 'k' {
