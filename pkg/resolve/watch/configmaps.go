@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
+	"github.com/typedref/typedref/internal/live/access"
 	"github.com/typedref/typedref/internal/live/configmap"
 	"github.com/typedref/typedref/internal/live/configmap/store"
 	"github.com/typedref/typedref/internal/live/session"
@@ -69,7 +70,7 @@ func (t *targets) watchConfigMaps(ctx context.Context) {
 		if err != nil {
 			return nil, err
 		}
-		return handle(informer, func(before, after client.Object) {
+		return access.Handle(informer, func(before, after client.Object) {
 			ctx, cancel := context.WithTimeout(ctx, readPatience)
 			defer cancel()
 			t.targetChanged(configmap.Kind(), before, after, func(l *session.Link, of client.Object) string {

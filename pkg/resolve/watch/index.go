@@ -7,11 +7,8 @@ import (
 	"sync"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
-	"github.com/pkg/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	toolscache "k8s.io/client-go/tools/cache"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
@@ -77,41 +74,6 @@ func (x *index) each(to targetName, visit func(from types.NamespacedName, l *ses
 			}
 		}
 	}
-}
-
-// observe calls changed for each object of a kind that comes, changes or goes.
-// before or after is then nil. synced reports when those that were there are done.
-func observe(ctx context.Context, mgr manager.Manager, kind schema.GroupVersionKind, changed func(before, after resource.Managed)) (synced func() bool, err error) {
-	informer, err := mgr.GetCache().GetInformerForKind(ctx, kind, cache.BlockUntilSynced(false))
-	if err != nil {
-		return nil, errors.Wrapf(err, "cannot watch the kind %s", kind.Kind)
-	}
-	return handle(informer, changed)
-}
-
-type handled interface {
-	AddEventHandler(toolscache.ResourceEventHandler) (toolscache.ResourceEventHandlerRegistration, error)
-}
-
-func handle[Object client.Object](informer handled, changed func(before, after Object)) (synced func() bool, err error) {
-	tell := func(before, after any) {
-		if gone, ok := before.(toolscache.DeletedFinalStateUnknown); ok {
-			before = gone.Obj
-		}
-		b, was := before.(Object)
-		if a, is := after.(Object); was || is {
-			changed(b, a)
-		}
-	}
-	registration, err := informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
-		AddFunc:    func(o any) { tell(nil, o) },
-		UpdateFunc: tell,
-		DeleteFunc: func(o any) { tell(o, nil) },
-	})
-	if err != nil {
-		return nil, errors.Wrap(err, "cannot add to a watch")
-	}
-	return registration.HasSynced, nil
 }
 
 // survey returns an object's links after a change. ok is false when they are

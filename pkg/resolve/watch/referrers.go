@@ -169,7 +169,7 @@ func (r *referrers) startIndex(kind schema.GroupVersionKind) (x indexed, err err
 		return x, errors.New("the provider's controller must also be given its DeletionOrder through WatchesRawSource")
 	}
 	x.index = links
-	x.synced, err = observe(ctx, r.mgr, kind, func(before, after resource.Managed) {
+	x.synced, err = access.Observe(ctx, r.mgr.GetCache(), kind, func(before, after resource.Managed) {
 		if from, now, ok := survey(ctx, r.mgr, before, after); ok {
 			r.wake(ctx, q, links, links.set(from, named(now)))
 		}

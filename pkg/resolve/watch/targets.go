@@ -92,7 +92,9 @@ func (t *targets) WaitForSync(ctx context.Context) error {
 }
 
 func (t *targets) watchKind(ctx context.Context, key watchKey, namespace string, changed func(before, after resource.Managed)) {
-	t.watch(ctx, key, namespace, func(ctx context.Context) (func() bool, error) { return observe(ctx, t.mgr, key.kind, changed) })
+	t.watch(ctx, key, namespace, func(ctx context.Context) (func() bool, error) {
+		return access.Observe(ctx, t.mgr.GetCache(), key.kind, changed)
+	})
 }
 
 // watch calls start once the kind can be read, unless it has before.

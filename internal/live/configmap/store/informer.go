@@ -8,6 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/metadata"
 	toolscache "k8s.io/client-go/tools/cache"
+
+	"github.com/typedref/typedref/internal/live/access"
 )
 
 // pageSize bounds what a listing holds before it is stripped.
@@ -26,21 +28,12 @@ func NewInformer(c metadata.Interface) toolscache.SharedIndexInformer {
 				return nil, err
 			}
 			for i := range page.Items {
-				strip(&page.Items[i].ObjectMeta)
+				_, _ = access.StripMetadata(&page.Items[i]) // It never fails.
 			}
 			return page, nil
 		},
 		WatchFuncWithContext: all.Watch,
 	}, &metav1.PartialObjectMetadata{}, 0, toolscache.Indexers{toolscache.NamespaceIndex: toolscache.MetaNamespaceIndexFunc})
-	_ = informer.SetTransform(func(o any) (any, error) { // It fails only once the informer runs.
-		if found, ok := o.(*metav1.PartialObjectMetadata); ok {
-			strip(&found.ObjectMeta)
-		}
-		return o, nil
-	})
+	_ = informer.SetTransform(access.StripMetadata) // It fails only once the informer runs.
 	return informer
-}
-
-func strip(m *metav1.ObjectMeta) {
-	m.Annotations, m.ManagedFields = nil, nil
 }
