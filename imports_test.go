@@ -21,11 +21,19 @@ func mayImport() map[string]string {
 		"pkg/resolve":         "internal/number internal/live/configmap internal/live/decide internal/live/record internal/live/session",
 		"pkg/resolve/persist": "internal/number internal/object internal/live/",
 		"pkg/resolve/watch":   "internal/live/access internal/live/configmap internal/live/configmap/store internal/live/decide internal/live/session",
-		"pkg/exact":           "internal/number internal/fieldspec internal/tfschema internal/tfvalue internal/live/secret internal/live/session pkg/exact/exactjson",
+		"pkg/exact": "internal/number internal/fieldspec internal/tfschema internal/tfvalue internal/object internal/connector/ " +
+			"internal/live/owner internal/live/record internal/live/secret internal/live/session pkg/exact/exactjson",
 		"pkg/exact/exactjson": "internal/number",
-		"pkg/provider":        "internal/definition internal/fieldspec internal/number internal/tfvalue internal/live/access internal/live/secret",
+		"pkg/provider":        "internal/definition internal/fieldspec internal/number internal/live/access internal/live/secret",
 		"internal/definition": "pkg/config internal/refspec internal/fieldspec internal/number internal/schemafile internal/tfschema internal/text/spell",
 		"pkg/config":          "internal/refspec internal/fieldspec internal/schemafile internal/tfschema",
+
+		// What holds on every path to Terraform.
+		"internal/connector/applied":   "",
+		"internal/connector/guard":     "internal/live/access internal/object",
+		"internal/connector/operation": "internal/connector/applied",
+		"internal/connector/redact":    "",
+		"internal/connector/template":  "",
 
 		// References over time. decide reads nothing for itself.
 		"internal/live/record":          "",
