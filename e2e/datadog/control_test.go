@@ -8,7 +8,7 @@ import (
 )
 
 func withoutHooks() pipeline.Option {
-	return pipeline.WithoutHooks("persist-references", "exact-numbers", "numeric-id", "decimal-names", "atomic-sets")
+	return pipeline.WithoutHooks("persist-references", "exact-numbers", "guard", "numeric-id", "decimal-names", "atomic-sets")
 }
 
 // TestControls shows the faults that the hooks mend, and so that the other

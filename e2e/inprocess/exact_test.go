@@ -98,7 +98,7 @@ func TestWithoutHooks(t *testing.T) {
 	t.Parallel()
 	module := variant(t, "inprocess-unhooked", func(dir string) {
 		edit(t, filepath.Join(dir, "cmd", "generator", "main.go"), "pipeline.WithCRDs()",
-			"pipeline.WithCRDs(), pipeline.WithoutHooks(pipeline.ExactNumbers, pipeline.NumericID, pipeline.DecimalNames)")
+			"pipeline.WithCRDs(), pipeline.WithoutHooks(pipeline.ExactNumbers, pipeline.Guard, pipeline.NumericID, pipeline.DecimalNames)")
 	})
 	s := start(t, module, nil).scopes()[0]
 	together(t, map[string]func(*testing.T){

@@ -120,6 +120,7 @@ func (b *builder) resource(name string, tf *schema.Resource) *config.Resource {
 	}
 	if b.Config.Plugin != nil {
 		fieldspec.SetUnnamedIsAbsent(out)
+		fieldspec.SetFromNew(out)
 	}
 	b.settle(out, r.Fields)
 	return out

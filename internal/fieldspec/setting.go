@@ -89,3 +89,16 @@ func SetUnnamedIsAbsent(r *config.Resource) {
 func UnnamedIsAbsent(r *config.Resource) bool {
 	return r.SchemaElementOptions[unnamedKey] != nil
 }
+
+const fromNewKey = keyPrefix + "from new"
+
+// SetFromNew marks a resource of a provider that typedref new made. Its text is all
+// verbatim, and it is late-initialized only when it is taken over.
+func SetFromNew(r *config.Resource) {
+	r.SchemaElementOptions[fromNewKey] = &config.SchemaElementOption{}
+}
+
+// FromNew reports whether that was done.
+func FromNew(r *config.Resource) bool {
+	return r.SchemaElementOptions[fromNewKey] != nil
+}

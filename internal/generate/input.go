@@ -86,6 +86,9 @@ func (c Config) hookSet() (wire.Set, error) {
 	if on.Follow, on.OrderDeletion = c.Follow, c.OrderDeletion; err == nil && c.Follow && !on.Has(wire.PersistReferences) {
 		err = errors.Errorf("following references needs the hook %s: leave that on, or do not ask to follow", wire.PersistReferences)
 	}
+	if err == nil && c.isWhole() && !on.Has(wire.Guard) {
+		err = errors.Errorf("without the hook %s, Terraform could evaluate a ProviderConfig's settings: leave it on", wire.Guard)
+	}
 	return on, err
 }
 

@@ -63,8 +63,13 @@ func Check(v any, s *schema.Schema) *Mismatch {
 			return m.below(fieldpath.Field(key))
 		}
 	}
+	return CheckOneType(v, s)
+}
+
+// CheckOneType finds a collection whose elements Terraform would convert.
+func CheckOneType(v any, s *schema.Schema) *Mismatch {
 	areBlocks := tfschema.Block(s) != nil && s.ConfigMode != schema.SchemaConfigModeAttr
-	if is.element != nil && !areBlocks && !ofOneType([]any{v}, s) {
+	if shapeOf(s).element != nil && !areBlocks && !ofOneType([]any{v}, s) {
 		return &Mismatch{Value: v, Want: "a collection of one type", Fix: "give its elements the same form, with strings in the same places"}
 	}
 	return nil

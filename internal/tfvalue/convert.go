@@ -3,7 +3,6 @@ package tfvalue
 import (
 	"encoding/json"
 	"maps"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/zclconf/go-cty/cty"
@@ -89,9 +88,20 @@ func native(v any) any {
 	return v
 }
 
-// Escape keeps the CLI from reading a string of its configuration as a template.
-func Escape(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "${", "$${"), "%{", "%%{")
+// HasUntypedPastInt64 reports whether a dynamic part of a value has an integer past
+// int64. With no type to say otherwise, that would be a string once it is in quotes.
+func HasUntypedPastInt64(v any, s *schema.Schema) (found bool) {
+	rebuild(v, s, func(v any, _ *schema.Schema, is shape) any {
+		if is.kind == dynamic {
+			Map(v, func(leaf any) any {
+				text, _ := number.LargeText(leaf)
+				found = found || IsPastInt64(text)
+				return leaf
+			})
+		}
+		return v
+	})
+	return found
 }
 
 // Map replaces each primitive of a decoded JSON value, in place.
@@ -122,8 +132,7 @@ func Shown(v any, s *schema.Schema) any {
 // provider says "not set".
 func Arguments(v any, s *schema.Schema) any {
 	return without(v, s, func(v any, field *schema.Schema) bool {
-		text, _ := number.Text(v)
-		return (field.Computed && !field.Optional) || (field.Optional && tfschema.GoType(field.Type) != "" && (v == "" || v == false || text == "0"))
+		return (field.Computed && !field.Optional) || (field.Optional && tfschema.GoType(field.Type) != "" && isZero(v))
 	})
 }
 

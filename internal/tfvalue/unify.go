@@ -15,6 +15,9 @@ import (
 // ofOneType reports whether values, each sound for s, stay as they are when Terraform
 // gives them one type, as it does within a collection. It makes "1" of the 1 in [1, "a"].
 func ofOneType(values []any, s *schema.Schema) bool {
+	if s == nil {
+		return true
+	}
 	is := shapeOf(s)
 	if is.kind == dynamic {
 		return unifyUnchanged(values)

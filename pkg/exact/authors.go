@@ -22,12 +22,12 @@ func (c *connection) wrapID(get config.GetIDFn) config.GetIDFn {
 		return nil
 	}
 	return func(ctx context.Context, name string, params, setup map[string]any) (id string, err error) {
-		if refused := c.try("GetIDFn", params, func() { id, err = get(ctx, name, params, setup) }); refused != nil {
-			if known := c.resource.GetID(); c.deleting && known != "" {
-				c.specRefused = true
-				return known, nil
-			}
+		refused := c.refuseUnlessDeleting(c.try("GetIDFn", params, func() { id, err = get(ctx, name, params, setup) }))
+		if refused != nil {
 			return "", refused
+		}
+		if c.specRefused != nil {
+			return c.idForDeletion(err == nil && id == name, name)
 		}
 		if err != nil || !c.hooks.DecimalNames {
 			return id, err

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/crossplane/upjet/v2/pkg/resource"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -31,9 +30,14 @@ type carrier interface {
 type carried struct {
 	floats, json []string
 	secrets      []secretField
+	// upjetsSecrets are the sensitive fields that it does carry.
+	upjetsSecrets []string
 }
 
 func carriedBy(tr resource.Terraformed) (c carried) {
+	for attribute := range tr.GetConnectionDetailsMapping() {
+		c.upjetsSecrets = append(c.upjetsSecrets, tfschema.Normalize(attribute))
+	}
 	kind, ok := tr.(carrier)
 	if !ok {
 		return c
@@ -107,7 +111,13 @@ func (c *connection) showFolded(v any) {
 // sendJSON gives the JSON fields the form that this path to Terraform reads.
 func (c *connection) sendJSON(m map[string]any) error {
 	c.showFolded(m)
-	c.eachJSON(m, func(p tfvalue.Place) { p.Object[p.Name] = c.sendable(p.Value(), p.Schema) })
+	c.eachJSON(m, func(p tfvalue.Place) {
+		if c.specRefused != nil && tfvalue.Check(p.Value(), p.Schema) != nil {
+			delete(p.Object, p.Name) // A deletion does without it.
+			return
+		}
+		p.Object[p.Name] = c.sendable(p.Value(), p.Schema)
+	})
 	return nil
 }
 
@@ -121,7 +131,11 @@ func (c *connection) sendable(v any, s *schema.Schema) any {
 // receiveJSON gives the JSON fields of a state the form that status has.
 func (c *connection) receiveJSON(state map[string]any) error {
 	c.eachJSON(state, func(p tfvalue.Place) {
-		p.Object[p.Name] = tfvalue.Map(tfvalue.Shown(c.plain(p), p.Schema), func(v any) any {
+		plain := c.plain(p.Value(), p.Schema)
+		if tfvalue.HasUntypedPastInt64(plain, p.Schema) {
+			c.untyped = append(c.untyped, p.Path[0].Field)
+		}
+		p.Object[p.Name] = tfvalue.Map(tfvalue.Shown(plain, p.Schema), func(v any) any {
 			if text, _ := number.LargeText(v); tfvalue.IsPastInt64(text) {
 				return text
 			}
@@ -132,37 +146,42 @@ func (c *connection) receiveJSON(state map[string]any) error {
 }
 
 // plain returns a value of Terraform's state as a user would write it.
-func (c *connection) plain(p tfvalue.Place) any {
+func (c *connection) plain(v any, s *schema.Schema) any {
 	if c.workspace == nil {
-		return p.Value()
+		return v
 	}
-	return tfvalue.Untyped(p.Value(), p.Schema)
+	return tfvalue.Untyped(v, s)
 }
 
 // checkJSON refuses a JSON field that does not have its Terraform type, which the
 // API server knows nothing of.
 func (c *connection) checkJSON(params map[string]any) (err error) {
-	c.eachJSON(params, func(p tfvalue.Place) {
-		if m := tfvalue.Check(p.Value(), p.Schema); m != nil && err == nil {
-			const shown = 80
-			value, _ := json.Marshal(m.Value) // It was decoded from JSON.
-			if text := []rune(string(value)); len(text) > shown {
-				value = []byte(string(text[:shown]) + "…")
+	check := func(attribute string, find func(any, *schema.Schema) *tfvalue.Mismatch) {
+		for p := range tfvalue.Places(params, c.config.TerraformResource, attribute) {
+			if m := find(p.Value(), p.Schema); m != nil && err == nil {
+				err = errors.Errorf("%s: %s is not %s: %s", slices.Concat(p.Path, m.Path), brief(m.Value), m.Want, cmp.Or(m.Hint, m.Fix))
 			}
-			err = errors.Errorf("%s: %s is not %s: %s", slices.Concat(p.Path, m.Path), value, m.Want, cmp.Or(m.Hint, m.Fix))
 		}
-	})
+	}
+	for _, attribute := range c.carried.json {
+		check(attribute, tfvalue.Check)
+		// Terraform gives the objects of a collection around it one type too.
+		for i, letter := range attribute {
+			if letter == '.' {
+				check(attribute[:i], tfvalue.CheckOneType)
+			}
+		}
+	}
 	return err
 }
 
 // trimLateInitialized leaves only arguments in the JSON fields that late
-// initialization has just copied from status. unset names the top-level Go fields
-// that it may have filled.
-func (c *connection) trimLateInitialized(mg xpresource.Managed, unset []string) {
-	spec := field(mg, "Spec", "ForProvider")
+// initialization has just copied from status. It may have filled those that were unset.
+func (c *connection) trimLateInitialized(unset []specField) {
+	spec := field(c.resource, "Spec", "ForProvider")
 	for _, path := range c.carried.json {
 		names := strings.Split(path, ".")
-		if top, ok := byTerraformName(spec, names[0]); !ok || !slices.Contains(unset, top.Name) {
+		if !slices.ContainsFunc(unset, func(f specField) bool { return f.attribute() == names[0] }) {
 			continue
 		}
 		s := tfschema.Find(c.config.TerraformResource, tfschema.Referable, path)

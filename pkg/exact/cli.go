@@ -2,41 +2,34 @@ package exact
 
 import (
 	"context"
-	"encoding/json"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
+	"strings"
 
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/crossplane/upjet/v2/pkg/controller"
 	"github.com/crossplane/upjet/v2/pkg/resource"
 	"github.com/crossplane/upjet/v2/pkg/terraform"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-	"github.com/pkg/errors"
-
-	"github.com/typedref/typedref/internal/fieldspec"
-	"github.com/typedref/typedref/internal/number"
-	"github.com/typedref/typedref/internal/tfvalue"
 )
 
 // useCLI fits the connection to the Terraform CLI, and returns the store for
 // upjet to use.
 func (c *connection) useCLI(store controller.Store) controller.Store {
+	c.afterID(c.dropRefused)
 	if c.hooks.NumericID && hasNumericID(c.config.TerraformResource) {
 		c.useNumericID(func() string { return "" })
 	}
 	c.workspace = &workspace{
-		store:     store,
-		stateFile: filepath.Join(os.TempDir(), string(c.resource.GetUID()), "terraform.tfstate"),
-		numbers:   c.hooks.Numbers,
-		numericID: c.numericID,
-		skipEmpty: c.numericID || fieldspec.UnnamedIsAbsent(c.config),
+		c:     c,
+		store: store,
+		dir:   filepath.Join(os.TempDir(), string(c.resource.GetUID())),
+		label: labelOf(c.resource.GetName()),
 	}
-	if len(c.carried.json)+len(c.carried.secrets) > 0 {
-		c.workspace.mend = c.typeState
-	}
-	c.source = c.workspace.attributes
-	c.sendVerbatim()
+	c.route, c.rounds = c.workspace, true
 	return c.workspace
 }
 
@@ -48,140 +41,88 @@ func hasNumericID(r *schema.Resource) bool {
 	return t == schema.TypeInt || t == schema.TypeFloat
 }
 
+// labelOf returns the resource's name in Terraform, which must be an identifier.
+func labelOf(name string) string {
+	if hclsyntax.ValidIdentifier(name) {
+		return name
+	}
+	return "_" + strings.ReplaceAll(name, ".", "_")
+}
+
 // A workspace is upjet's Terraform directory for one resource.
 type workspace struct {
-	store     controller.Store
-	stateFile string
-	numbers   bool
-	numericID bool
-	// skipEmpty is set when a state with the id "" is not to be refreshed.
-	skipEmpty bool
-	// mend, if set, edits the attributes of a state that upjet has written.
-	mend   func(attributes map[string]any)
-	opened *terraform.Workspace
+	c          *connection
+	store      controller.Store
+	dir, label string
+	main       mainFile
 	// holdsLarge is set once a large integer has been seen in the state.
 	holdsLarge bool
-	// forWriting makes Workspace return the twin that priorstate.go describes.
-	forWriting bool
+
+	// env is that of the last command. It names the plugin's process, if that is shared.
+	env []string
+	// plan is the last that was saved.
+	plan []byte
+	// wrote is set once an apply or a destroy has run, and interrupted if it got no answer.
+	wrote, interrupted bool
 }
 
 // Workspace implements controller.Store.
-func (w *workspace) Workspace(ctx context.Context, c resource.SecretClient, tr resource.Terraformed, ts terraform.Setup, cfg *config.Resource) (*terraform.Workspace, error) {
-	opened, err := w.store.Workspace(ctx, c, tr, ts, cfg)
-	if err != nil && w.numericID {
-		// upjet rejects the numeric id that Terraform has written. It reads the
-		// file only when no operation runs, so it is now safe to edit.
-		if changed, _ := w.prepare(); changed {
-			opened, err = w.store.Workspace(ctx, c, tr, ts, cfg)
-		}
+func (w *workspace) Workspace(
+	ctx context.Context, secrets resource.SecretClient, tr resource.Terraformed, ts terraform.Setup, cfg *config.Resource,
+) (*terraform.Workspace, error) {
+	// upjet rejects the numeric id that Terraform has written.
+	if err := w.prepare(nil); err != nil {
+		return nil, err
 	}
-	w.opened = opened
-	if err == nil && (w.numbers || w.mend != nil) && opened.LastOperation.Type == "" { // No operation is using the filter.
-		terraform.WithFilterFn(withoutSource(ts))(opened)
+	if err := w.initialize(ctx, tr, ts, cfg); err != nil {
+		return nil, err
 	}
-	if err == nil && w.forWriting {
-		return writingTwin(opened, filepath.Dir(w.stateFile)), nil
-	}
-	return opened, err
-}
 
-func (w *workspace) busy() bool {
-	return w.opened != nil && w.opened.LastOperation.IsRunning()
-}
-
-// prepare edits the state file for Terraform's next run, which must not have
-// begun. Terraform and its providers read a quoted number as that number, and
-// two things need one. An SDKv2 provider binary decodes its prior state through
-// float64, so it would read from the vendor with rounded values and plan a
-// change for ever. And upjet accepts only a string as id.
-func (w *workspace) prepare() (changed bool, err error) {
-	if !w.numbers && !w.skipEmpty && w.mend == nil {
-		return false, nil
+	if w.c.deleting {
+		// upjet writes no state for such an object, so a new pod would find nothing to destroy.
+		tr = tr.DeepCopyObject().(resource.Terraformed)
+		tr.SetDeletionTimestamp(nil)
 	}
-	data, err := os.ReadFile(w.stateFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	} else if err != nil {
-		return false, errors.Wrap(err, "cannot read Terraform's state")
-	}
-	if !w.skipEmpty && w.mend == nil && !number.MayHoldLarge(data) {
-		return false, nil
-	}
-	state, _ := number.Decode[map[string]any](data) // upjet reports a broken file.
-	attrs := attributesOf(state)
-	// Terraform always writes this key, and upjet never does.
-	const mark = "sensitive_attributes"
-	if instance := instanceOf(state); w.mend != nil && attrs != nil && instance[mark] == nil {
-		w.mend(attrs)
-		instance[mark], changed = []any{}, true
-	}
-	if w.numbers && quoteLarge(attrs) {
-		changed, w.holdsLarge = true, true
-	}
-	if _, isNumber := attrs["id"].(json.Number); w.numericID && isNumber {
-		idToString(attrs)
-		changed = true
-	}
-	if w.skipEmpty && attrs["id"] == "" {
-		// upjet's stand-in for a resource yet to be created. There is nothing to
-		// read, and "" is not a number, or would go to the vendor as an ID.
-		state["resources"] = []any{}
-		changed = true
-	}
-	if !changed {
-		return false, nil
-	}
-	return true, errors.Wrap(w.write(state), "cannot write Terraform's state")
-}
-
-func quoteLarge(attrs map[string]any) (changed bool) {
-	tfvalue.Map(attrs, func(v any) any {
-		if text, ok := number.LargeText(v); ok && number.IsInteger(text) {
-			changed = true
-			return text
-		}
-		return v
-	})
-	return changed
-}
-
-// write replaces the file in one step: it may be the only record of the id.
-func (w *workspace) write(state map[string]any) error {
-	data, err := json.Marshal(state)
-	if err != nil {
-		return err
-	}
-	next := w.stateFile + ".next"
-	if err := os.WriteFile(next, data, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(next, w.stateFile)
-}
-
-func (w *workspace) attributes() (map[string]any, error) {
-	data, err := os.ReadFile(w.stateFile)
+	opened, err := w.store.Workspace(ctx, secrets, tr, ts, cfg)
 	if err != nil {
 		return nil, err
 	}
-	state, err := number.Decode[map[string]any](data)
-	return attributesOf(state), err
+	terraform.WithFilterFn(w.c.filter)(opened)
+	terraform.WithExecutor(newExecutor(w))(opened)
+	return opened, nil
 }
 
-// attributesOf returns those of a state's one resource, or nil.
-func attributesOf(state map[string]any) map[string]any {
-	attrs, _ := instanceOf(state)["attributes"].(map[string]any)
-	return attrs
-}
+// initialize has upjet open the workspace for a blank object. It runs terraform init
+// when it must, on a file that we cannot edit first, and logs what that quotes of it.
+func (w *workspace) initialize(ctx context.Context, tr resource.Terraformed, ts terraform.Setup, cfg *config.Resource) error {
+	blank := reflect.New(reflect.TypeOf(tr).Elem()).Interface().(resource.Terraformed)
+	blank.SetUID(tr.GetUID())
+	blank.SetName(w.label)
+	ts.Configuration = terraform.ProviderConfiguration{}
 
-func instanceOf(state map[string]any) map[string]any {
-	return first(first(state["resources"])["instances"])
-}
-
-func first(v any) map[string]any {
-	list, _ := v.([]any)
-	if len(list) == 0 {
-		return nil
+	before, _ := w.state() // upjet reports a broken file.
+	bare := &config.Resource{TerraformResource: cfg.TerraformResource, ExternalName: config.IdentifierFromProvider}
+	_, err := w.store.Workspace(ctx, noSecrets{}, blank, ts, bare)
+	if before == nil {
+		_ = os.Remove(filepath.Join(w.dir, stateFile)) // It is the blank's.
 	}
-	object, _ := list[0].(map[string]any)
-	return object
+	return err
+}
+
+type noSecrets struct{}
+
+func (noSecrets) GetSecretData(context.Context, *xpv2.SecretReference) (map[string][]byte, error) {
+	return nil, nil
+}
+
+func (noSecrets) GetSecretValue(context.Context, xpv2.SecretKeySelector) ([]byte, error) {
+	return nil, nil
+}
+
+func (w *workspace) connected() error {
+	w.plan = nil
+	if err := w.readMain(); err != nil {
+		return err
+	}
+	return w.prepare(w.c.forgetUnsent)
 }

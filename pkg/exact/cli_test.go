@@ -112,7 +112,7 @@ func TestCLICommandsChangeOnlyForLargeIntegers(t *testing.T) {
 		deleted, err := reconcileCLI(t, all, th, attributes)
 		must(t, err)
 		commands := updated("commands") + deleted("commands")
-		for _, part := range []string{"-json exact.tfplan", "destroy -auto-approve -input=false -lock=false -json -refresh=false"} {
+		for _, part := range []string{"-lock=false -json exact.tfplan", "destroy -auto-approve -input=false -lock=false -json -refresh=false"} {
 			if strings.Contains(commands, part) != changed {
 				t.Errorf("%s: want %q to be %v in:\n%s", owner, part, changed, commands)
 			}

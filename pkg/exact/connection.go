@@ -2,71 +2,96 @@ package exact
 
 import (
 	"context"
-	"maps"
+	"crypto/sha256"
+	"encoding/json"
 	"reflect"
 	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
-	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/crossplane/upjet/v2/pkg/resource"
+	"github.com/crossplane/upjet/v2/pkg/terraform"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-	"github.com/pkg/errors"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/typedref/typedref/internal/number"
+	"github.com/typedref/typedref/internal/connector/applied"
+	"github.com/typedref/typedref/internal/connector/operation"
+	"github.com/typedref/typedref/internal/connector/redact"
+	"github.com/typedref/typedref/internal/fieldspec"
+	"github.com/typedref/typedref/internal/live/secret"
+	"github.com/typedref/typedref/internal/object"
 )
 
 // A connection is one reconcile of one resource. It wraps upjet's client, and
 // upjet calls back into it through config.
 type connection struct {
-	managed.ExternalClient
+	*connector
 
-	// connector is upjet's, which made the client.
-	connector managed.ExternalConnector
-
-	hooks Hooks
-	kube  client.Client
+	// upjet is the connector that made client.
+	upjet  managed.ExternalConnector
+	client managed.ExternalClient
+	route  route
 	// config is a shallow copy. What it shares with the provider's is only read.
 	config *config.Resource
-	// resource is not to be read by conversions: async writes run them while
-	// the reconciler changes it.
+	// resource is not to be read during a write, which may outlast the reconcile.
 	resource    resource.Terraformed
 	observation reflect.Type
 	parameters  reflect.Type
 	deleting    bool
+	fromNew     bool
 	// specRefused is set when a resource is let through only to be deleted.
-	specRefused bool
+	specRefused error
 
-	carried carried
-	// secrets are those of carried, as they were read for this reconcile.
-	secrets []secretValue
+	memory *operation.Memory
+	// record is as it will be saved. recorded is set if the object had one.
+	record   applied.Record
+	recorded bool
+	// inherited is set for an object that an earlier release, or plain upjet, has managed until now.
+	inherited bool
+
+	carried     carried
+	secrets     secrets
+	credentials credentials
+	hidden      redact.Set
+	setup       *terraform.Setup
+
+	// converted is set once the parameters have been, since a state comes after them.
+	converted bool
+	// sent is the configuration that Terraform gets, and inputs a checksum of it and of the setup.
+	sent   map[string]any
+	inputs string
+
 	// typesDynamics is set when a dynamic value is sent beside its type.
 	typesDynamics bool
 	// liveNumber and checkFloats are set when a live schema tells floats apart.
 	liveNumber  func(path string) schema.ValueType
 	checkFloats func(map[string]any) error
-
-	// source returns Terraform's own state. It is nil when upjet does not round.
-	source func() (map[string]any, error)
+	// rounds is set when upjet decodes the state through float64.
+	rounds bool
 	// explain, when set, returns a refusal for an error of upjet's, or nil.
 	explain func(error) error
 	// workspace is set on the CLI path.
 	workspace *workspace
 	// numericID is set when the hook is on and the resource needs it.
 	numericID bool
-	// fitted is set once fit has seen a state, and the next two say what it did.
-	fitted  bool
-	omitted []omission
-	removed []removal
-	// detailsRefused is set when an author's function could not take a number.
-	detailsRefused error
+
+	reading
+	// changing has the attributes that an update would be for.
+	changing []string
+	// afterwards is what a write has left for the end of the reconcile.
+	afterwards func(reconcile context.Context)
 }
 
-func newConnection(h Hooks, kube client.Client, shared *config.Resource, tr resource.Terraformed) *connection {
-	cfg := *shared
-	c := &connection{hooks: h, kube: kube, config: &cfg, resource: tr, deleting: meta.WasDeleted(tr), carried: carriedBy(tr)}
+func newConnection(k *connector, memory *operation.Memory, tr resource.Terraformed) *connection {
+	cfg := *k.shared
+	c := &connection{
+		connector: k, config: &cfg, resource: tr, memory: memory,
+		deleting: meta.WasDeleted(tr), fromNew: fieldspec.FromNew(&cfg), carried: carriedBy(tr),
+	}
+	c.secrets.reads = secret.NewReads(k.kube)
+	c.record, c.recorded = applied.Read(tr)
+	c.inherited = !c.recorded && wasManaged(tr)
 	if v := field(tr, "Status", "AtProvider"); v.IsValid() {
 		c.observation = v.Type()
 	}
@@ -74,23 +99,89 @@ func newConnection(h Hooks, kube client.Client, shared *config.Resource, tr reso
 		c.parameters = v.Type()
 	}
 
+	cfg.UseAsync = false
 	// The author's conversions get exact numbers, and ours get the CRD's shape.
 	cfg.TerraformConversions = slices.Concat(
-		[]config.TerraformConversion{conversion{config.FromTerraform, c.receive}, conversion{config.FromTerraform, c.receiveJSON}, conversion{config.ToTerraform, c.hideFolded}},
-		c.authorsConversions(shared.TerraformConversions),
+		[]config.TerraformConversion{
+			conversion{config.FromTerraform, c.receive}, conversion{config.FromTerraform, c.receiveJSON},
+			conversion{config.ToTerraform, c.readManifest}, conversion{config.ToTerraform, c.hideFolded},
+		},
+		c.authorsConversions(k.shared.TerraformConversions),
 		[]config.TerraformConversion{conversion{config.FromTerraform, c.fit}, conversion{config.ToTerraform, c.sendJSON}},
 	)
-	if set := cfg.ExternalName.SetIdentifierArgumentFn; set != nil {
-		cfg.ExternalName.SetIdentifierArgumentFn = func(m map[string]any, name string) {
-			c.sendSecrets(m)
-			set(m, name)
-		}
-	}
+	cfg.ExternalName.SetIdentifierArgumentFn = c.wrapIdentifier(cfg.ExternalName.SetIdentifierArgumentFn)
 	cfg.ExternalName.GetIDFn = c.wrapID(cfg.ExternalName.GetIDFn)
 	cfg.ExternalName.GetImportIDFn = c.wrapID(cfg.ExternalName.GetImportIDFn)
 	cfg.ExternalName.GetExternalNameFn = c.wrapExternalName(cfg.ExternalName.GetExternalNameFn)
 	cfg.Sensitive.AdditionalConnectionDetailsFn = c.wrapDetails(cfg.Sensitive.AdditionalConnectionDetailsFn)
 	return c
+}
+
+// connect may be called again, after a change to what Terraform is to get.
+func (c *connection) connect(ctx context.Context) error {
+	c.converted, c.sent = false, nil
+	if err := c.refuseUnlessDeleting(c.checkOutbound(ctx)); err != nil {
+		return err
+	}
+	if err := c.checkIdentifiable(); err != nil {
+		return err
+	}
+	if err := c.readSecrets(ctx); err != nil {
+		return err
+	}
+
+	var err error
+	c.client, err = c.upjet.Connect(ctx, c.resource)
+	if err != nil {
+		return err
+	}
+	if err := c.route.connected(); err != nil {
+		return err
+	}
+
+	c.hideState()
+	// What cannot be encoded only makes a change go unnoticed, and so wait for the back-off.
+	encoded, _ := json.Marshal([]any{c.sent, c.deleting, meta.GetExternalName(c.resource), c.credentials.all(), c.settings()})
+	sum := sha256.Sum256(encoded)
+	c.inputs = string(sum[:])
+	return nil
+}
+
+// readManifest gives the parameters the meaning that the user wrote.
+func (c *connection) readManifest(parameters map[string]any) error {
+	if c.converted {
+		return nil
+	}
+	c.converted = true
+	object.AddEmpties(parameters, field(c.resource, "Spec", "ForProvider"), object.TerraformTag)
+	c.unescape(parameters)
+	return nil
+}
+
+// wrapIdentifier uses the last function that upjet calls on the parameters, after it has
+// put its secrets there. In process, it then calls it on a state that it rebuilds.
+func (c *connection) wrapIdentifier(set config.SetIdentifierArgumentsFn) config.SetIdentifierArgumentsFn {
+	return func(m map[string]any, name string) {
+		c.sendSecrets(m)
+		if set != nil {
+			set(m, name)
+		}
+		if c.sent == nil {
+			c.sent = m
+			return
+		}
+		c.forgetUnsent(m)
+	}
+}
+
+// may reports whether the management policies allow an action.
+func (c *connection) may(action xpv2.ManagementAction) bool {
+	policies := c.resource.GetManagementPolicies()
+	return len(policies) == 0 || slices.Contains(policies, xpv2.ManagementActionAll) || slices.Contains(policies, action)
+}
+
+func (c *connection) mayWrite() bool {
+	return c.may(xpv2.ManagementActionCreate) || c.may(xpv2.ManagementActionUpdate)
 }
 
 // A conversion edits a map in place, on its way in one direction.
@@ -109,66 +200,4 @@ func (c conversion) Convert(m map[string]any, _ *config.Resource, mode config.Mo
 // beforeSending adds a last step on the way to Terraform.
 func (c *connection) beforeSending(edit func(map[string]any) error) {
 	c.config.TerraformConversions = append(c.config.TerraformConversions, conversion{config.ToTerraform, edit})
-}
-
-// Observe fails when the vendor holds a number that the spec would take over and
-// cannot hold, which keeps the reconciler from saving the spec and from updating.
-// Any other such number is only left out of status.
-func (c *connection) Observe(ctx context.Context, mg xpresource.Managed) (managed.ExternalObservation, error) {
-	if w := c.workspace; w != nil {
-		if w.busy() {
-			// upjet would answer the same, unless the operation ended in between:
-			// then it would refresh a state that we have not prepared.
-			mg.SetConditions(resource.AsyncOperationOngoingCondition())
-			return managed.ExternalObservation{ResourceExists: true, ResourceUpToDate: true}, nil
-		}
-		if _, err := w.prepare(); err != nil {
-			return managed.ExternalObservation{}, err
-		}
-	}
-	before, unset := maps.Clone(mg.GetAnnotations()), unsetParameters(mg)
-	o, err := c.ExternalClient.Observe(ctx, mg)
-	if err != nil && c.explain != nil {
-		if refused := c.explain(err); refused != nil {
-			if c.deleting {
-				// The read has found the resource, and Delete needs no more.
-				return managed.ExternalObservation{ResourceExists: true}, nil
-			}
-			err = refused
-		}
-	}
-	if err == nil && o.ResourceLateInitialized {
-		c.trimLateInitialized(mg, unset)
-	}
-	if err != nil || c.deleting || !c.hooks.Numbers {
-		return o, err
-	}
-	refused := c.refusal(unset)
-	if doubtful := slices.DeleteFunc(largeFloatsInSpec(mg), c.isFloat); len(doubtful) > 0 && refused == nil {
-		f := doubtful[0]
-		refused = errors.Errorf("%s: the vendor's value, about %s, cannot be late-initialized exactly: %s", f.path, number.Format(f.value), float64Fix(f.attribute))
-	}
-	if refused == nil {
-		c.report(mg)
-		return o, nil
-	}
-	if err := c.saveAnnotations(ctx, mg, before); err != nil {
-		return managed.ExternalObservation{}, err
-	}
-	return managed.ExternalObservation{}, refused
-}
-
-// saveAnnotations saves what the reconciler drops when Observe fails. After an
-// async create, that is the only record of the external name.
-func (c *connection) saveAnnotations(ctx context.Context, mg xpresource.Managed, before map[string]string) error {
-	if maps.Equal(before, mg.GetAnnotations()) {
-		return nil
-	}
-	from, to := mg.DeepCopyObject().(client.Object), mg.DeepCopyObject().(client.Object)
-	from.SetAnnotations(before)
-	if err := c.kube.Patch(ctx, to, client.MergeFromWithOptions(from, client.MergeFromWithOptimisticLock{})); err != nil {
-		return errors.Wrap(err, "cannot save the external name")
-	}
-	mg.SetResourceVersion(to.GetResourceVersion())
-	return nil
 }

@@ -3,17 +3,14 @@ package exact
 import (
 	"cmp"
 	"context"
-	"maps"
 	"math/big"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crossplane/upjet/v2/pkg/controller"
-	"github.com/hashicorp/terraform-plugin-framework/attr"
 	fwresource "github.com/hashicorp/terraform-plugin-framework/resource"
 	rschema "github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/types/basetypes"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -33,10 +30,12 @@ const placeholder = "-1"
 func (c *connection) useFramework(ctx context.Context, store *controller.OperationTrackerStore) {
 	var resp fwresource.SchemaResponse
 	c.config.TerraformPluginFrameworkResource.Schema(ctx, fwresource.SchemaRequest{}, &resp)
+	t := resp.Schema.Type()
+	c.route = framework{c: c, tracker: store.Tracker(c.resource), t: t.TerraformType(ctx)}
 	if resp.Diagnostics.HasError() {
 		return // upjet reports it.
 	}
-	t := resp.Schema.Type()
+	c.afterID(c.dropRefused)
 	c.typesDynamics = true
 	if c.hooks.Numbers {
 		c.liveNumber = func(path string) schema.ValueType { return tfschema.FrameworkNumber(t, path) }
@@ -147,25 +146,4 @@ func pathOf(path *tftypes.AttributePath) (names string) {
 		}
 	}
 	return names
-}
-
-// checkFramework refuses an integer that a float attribute would round.
-func checkFramework(v any, t attr.Type, path string) error {
-	switch t := t.(type) {
-	case attr.TypeWithElementType:
-		return eachElement(v, path, func(v any, path string) error { return checkFramework(v, t.ElementType(), path) })
-	case attr.TypeWithAttributeTypes:
-		object, _ := v.(map[string]any)
-		types := t.AttributeTypes()
-		for _, k := range slices.Sorted(maps.Keys(object)) {
-			if err := checkFramework(object[k], types[k], join(path, k)); err != nil {
-				return err
-			}
-		}
-	case basetypes.Float64Typable:
-		return checkFloat(v, 64, path)
-	case basetypes.Float32Typable:
-		return checkFloat(v, 32, path)
-	}
-	return nil
 }

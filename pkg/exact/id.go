@@ -31,3 +31,13 @@ func idToString(state map[string]any) {
 		state["id"] = text
 	}
 }
+
+// afterID adds a step at the last point where upjet shows the parameters.
+func (c *connection) afterID(edit func(parameters map[string]any)) {
+	get := c.config.ExternalName.GetIDFn
+	c.config.ExternalName.GetIDFn = func(ctx context.Context, name string, params, setup map[string]any) (string, error) {
+		id, err := get(ctx, name, params, setup)
+		edit(params)
+		return id, err
+	}
+}

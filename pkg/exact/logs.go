@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
-	"github.com/crossplane/upjet/v2/pkg/terraform"
 )
 
-// WithoutDiffs returns a logger for upjet's SDKv2 client that hides the diffs. At
-// debug level, upjet prints each with its old and new values, sensitive or not.
+// WithoutDiffs returns a logger for upjet's in-process clients. At debug level, the SDKv2
+// one prints each diff with its old and new values, sensitive or not, and the Framework
+// one prints errors of the vendor's, which may repeat a secret.
 func WithoutDiffs(l logging.Logger) logging.Logger {
 	return withoutDiffs{l}
 }
@@ -19,9 +19,10 @@ type withoutDiffs struct {
 }
 
 func (l withoutDiffs) Debug(msg string, keysAndValues ...any) {
-	if i := slices.IndexFunc(keysAndValues, func(key any) bool { return key == "instanceDiff" }); i >= 0 && i+1 < len(keysAndValues) {
+	i := slices.IndexFunc(keysAndValues, func(key any) bool { return key == "instanceDiff" || key == "skippedDiags" })
+	if i >= 0 && i+1 < len(keysAndValues) {
 		keysAndValues = slices.Clone(keysAndValues)
-		keysAndValues[i+1] = "(hidden, since the kind has a sensitive field)"
+		keysAndValues[i+1] = "(hidden, since it may show a secret)"
 	}
 	l.Logger.Debug(msg, keysAndValues...)
 }
@@ -30,24 +31,16 @@ func (l withoutDiffs) WithValues(keysAndValues ...any) logging.Logger {
 	return withoutDiffs{l.Logger.WithValues(keysAndValues...)}
 }
 
-// withoutSource is upjet's filter of Terraform's output, which hides the provider's
-// settings, and more: a diagnostic quotes its line of main.tf.json, and that one
-// line is the whole file, with every secret of the resource and of the provider.
-func withoutSource(setup terraform.Setup) func(string) string {
-	return func(output string) string {
-		var kept strings.Builder
-		for line := range strings.Lines(output) {
-			if strings.Contains(line, "required_providers") {
-				line = "(a line that quotes the configuration is hidden)\n"
-			}
-			kept.WriteString(line)
+// filter is for Terraform's output. A diagnostic quotes its line of main.tf.json, and that
+// one line is the whole file, with every secret of the resource and of the provider.
+func (c *connection) filter(output string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(output) {
+		if strings.Contains(line, "required_providers") {
+			line = "(a line that quotes the configuration is hidden)\n"
 		}
-		output = kept.String()
-		for _, v := range setup.Configuration {
-			if text, _ := v.(string); text != "" {
-				output = strings.ReplaceAll(output, text, "REDACTED")
-			}
-		}
-		return output
+		kept.WriteString(line)
 	}
+	c.hideState()
+	return c.hidden.Text(kept.String())
 }

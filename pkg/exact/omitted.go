@@ -22,36 +22,42 @@ const completeCondition xpv2.ConditionType = "ValuesComplete"
 // maxNotices keeps a list of blocks from making a condition as long as itself.
 const maxNotices = 5
 
-// unsetParameters returns the Go names of the fields that late initialization
-// may fill. It works on whole top-level fields.
-func unsetParameters(mg xpresource.Managed) (names []string) {
-	policies := mg.GetManagementPolicies()
-	if len(policies) > 0 && !slices.Contains(policies, xpv2.ManagementActionAll) && !slices.Contains(policies, xpv2.ManagementActionLateInitialize) {
+// checkInbound refuses a number that the spec would have taken over, and reports the others.
+// Without it there, the next update could unset it at the vendor.
+func (c *connection) checkInbound(unset []specField) error {
+	if !c.hooks.Numbers {
 		return nil
 	}
-	if spec := field(mg, "Spec", "ForProvider"); spec.Kind() == reflect.Struct {
-		for i := range spec.NumField() {
-			if spec.Field(i).IsZero() {
-				names = append(names, spec.Type().Field(i).Name)
-			}
-		}
-	}
-	return names
-}
-
-// refusal is about a number that the spec would have taken over. Without it
-// there, the next update could unset it at the vendor.
-func (c *connection) refusal(unset []string) error {
 	for _, o := range c.omitted {
-		if slices.Contains(unset, o.spec) {
+		if slices.ContainsFunc(unset, func(f specField) bool { return f.Name == o.spec }) {
 			fix := float64Fix(o.attribute)
 			if o.kind == reflect.Int64 {
-				fix = "the field is an int64; use a whole number in that range, or have the provider's author set the type of " + o.attribute + " to " + o.betterType()
+				fix = "the field is an int64; use a whole number in that range, or have the provider's author set the type of " +
+					o.attribute + " to " + o.betterType()
 			}
 			return errors.Errorf("status.atProvider.%s: the vendor's value %s cannot be stored exactly: %s", o.path, o.text, fix)
 		}
 	}
+	for _, f := range unset {
+		if slices.Contains(c.untyped, f.attribute()) && !f.value.IsZero() {
+			return errors.Errorf("%s.%s: the vendor's value has an integer past int64, which would be late-initialized as a string: "+
+				"set the field yourself, or take LateInitialize out of managementPolicies", forProvider, tagName(f.StructField, "json"))
+		}
+	}
+	if doubtful := slices.DeleteFunc(largeFloatsInSpec(c.resource), c.isFloat); len(doubtful) > 0 {
+		f := doubtful[0]
+		return errors.Errorf("%s: the vendor's value, about %s, cannot be late-initialized exactly: %s",
+			f.path, number.Format(f.value), float64Fix(f.attribute))
+	}
+	c.report(c.resource)
 	return nil
+}
+
+func atMost(notices []string) []string {
+	if len(notices) <= maxNotices {
+		return notices
+	}
+	return append(notices[:maxNotices], fmt.Sprintf("and %d more", len(notices)-maxNotices))
 }
 
 // report says what was left out. A condition changes only when that does, where
@@ -64,10 +70,10 @@ func (c *connection) report(mg xpresource.Managed) {
 	for _, o := range c.omitted {
 		notices = append(notices, o.notice(c.config.Name))
 	}
-	if len(notices) > maxNotices {
-		notices = append(notices[:maxNotices], fmt.Sprintf("and %d more", len(notices)-maxNotices))
+	condition := xpv2.Condition{
+		Type: completeCondition, Status: corev1.ConditionFalse, Reason: "ValueLeftOut",
+		Message: c.hidden.Text(strings.Join(atMost(notices), "\n")), LastTransitionTime: metav1.Now(),
 	}
-	condition := xpv2.Condition{Type: completeCondition, Status: corev1.ConditionFalse, Reason: "ValueLeftOut", Message: strings.Join(notices, "\n"), LastTransitionTime: metav1.Now()}
 	if len(notices) == 0 {
 		if !c.fitted || mg.GetCondition(completeCondition).Status != corev1.ConditionFalse {
 			return

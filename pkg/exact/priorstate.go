@@ -3,18 +3,11 @@ package exact
 import (
 	"archive/zip"
 	"bytes"
-	"context"
 	"encoding/json"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
-	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
-	"github.com/crossplane/upjet/v2/pkg/terraform"
 	"github.com/pkg/errors"
-	"k8s.io/utils/exec"
 
 	"github.com/typedref/typedref/internal/number"
 )
@@ -22,101 +15,21 @@ import (
 // Quoting the state file is not enough for a write. Within one apply or
 // destroy, Terraform encodes the refreshed state again, without quotes, and has
 // the provider decode that: an SDKv2 binary then deletes the neighbour's object,
-// or plans a replacement. So a resource whose state holds a large integer is
-// written through a second workspace on the same folder, whose commands differ.
+// or plans a replacement. So for a resource whose state holds a large integer,
+// the commands differ.
 
-// Update implements managed.ExternalClient.
-func (c *connection) Update(ctx context.Context, mg xpresource.Managed) (managed.ExternalUpdate, error) {
-	w, err := c.writer(ctx, mg)
+// planQuoted saves a plan for an apply, and quotes the plan's copy of the state.
+func (w *workspace) planQuoted(run func(args ...string) ([]byte, error)) ([]byte, error) {
+	out, err := run("plan", "-input=false", "-lock=false", "-json", "-out="+planFile)
 	if err != nil {
-		return managed.ExternalUpdate{}, err
-	}
-	return w.Update(ctx, mg)
-}
-
-// Delete implements managed.ExternalClient.
-func (c *connection) Delete(ctx context.Context, mg xpresource.Managed) (managed.ExternalDelete, error) {
-	w, err := c.writer(ctx, mg)
-	if err != nil {
-		return managed.ExternalDelete{}, err
-	}
-	return w.Delete(ctx, mg)
-}
-
-func (c *connection) writer(ctx context.Context, mg xpresource.Managed) (managed.ExternalClient, error) {
-	if c.workspace == nil || !c.workspace.holdsLarge {
-		return c.ExternalClient, nil
-	}
-	c.workspace.forWriting = true
-	return c.connector.Connect(ctx, mg)
-}
-
-// writingTwin shares upjet's record of the running operation.
-func writingTwin(w *terraform.Workspace, dir string) *terraform.Workspace {
-	twin := terraform.NewWorkspace(dir,
-		terraform.WithLastOperation(w.LastOperation),
-		terraform.WithExecutor(executor{exec.New()}),
-		// The filter keeps secrets out of logs, and this workspace logs nothing.
-		terraform.WithFilterFn(func(string) string { return "" }))
-	twin.ProviderHandle = w.ProviderHandle
-	return twin
-}
-
-type executor struct {
-	exec.Interface
-}
-
-func (e executor) CommandContext(ctx context.Context, name string, args ...string) exec.Cmd {
-	switch args[0] {
-	case "destroy":
-		// Observe has just refreshed.
-		args = slices.Concat(args, []string{"-refresh=false"})
-	case "apply":
-		return &planThenApply{
-			plan: e.Interface.CommandContext(ctx, name, "plan", "-input=false", "-lock=false", "-json", "-out="+planFile),
-			Cmd:  e.Interface.CommandContext(ctx, name, slices.Concat(args, []string{planFile})...),
-		}
-	}
-	return e.Interface.CommandContext(ctx, name, args...)
-}
-
-const planFile = "exact.tfplan"
-
-// planThenApply is an apply in two steps, with the plan's copy of the state
-// quoted in between. It overrides the methods that upjet calls.
-type planThenApply struct {
-	exec.Cmd
-
-	plan exec.Cmd
-	dir  string
-}
-
-func (c *planThenApply) SetEnv(env []string) {
-	c.plan.SetEnv(env)
-	c.Cmd.SetEnv(env)
-}
-
-func (c *planThenApply) SetDir(dir string) {
-	c.dir = dir
-	c.plan.SetDir(dir)
-	c.Cmd.SetDir(dir)
-}
-
-func (c *planThenApply) CombinedOutput() ([]byte, error) {
-	path := filepath.Join(c.dir, planFile)
-	defer os.Remove(path) //nolint:errcheck // The next plan replaces it.
-	// Terraform keeps the mode of a file that exists, and a plan holds secrets.
-	if err := os.WriteFile(path, nil, 0o600); err != nil {
-		return logLine(err), err
-	}
-	if out, err := c.plan.CombinedOutput(); err != nil {
 		return out, err
 	}
-	if err := quotePlan(path); err != nil {
-		err = errors.Wrap(err, "cannot keep the state's integers of 2^53 and more exact, since Terraform's plan file cannot be edited; turn off plan encryption")
+	err = errors.Wrap(quotePlan(w.planPath()),
+		"cannot keep the state's integers of 2^53 and more exact, since Terraform's plan file cannot be edited; turn off plan encryption")
+	if err != nil {
 		return logLine(err), err
 	}
-	return c.Cmd.CombinedOutput()
+	return nil, nil
 }
 
 // logLine is how Terraform prints an error. upjet reports only those.

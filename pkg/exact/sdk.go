@@ -1,15 +1,19 @@
 package exact
 
 import (
+	"context"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/crossplane/upjet/v2/pkg/controller"
 	ctyjson "github.com/hashicorp/go-cty/cty/json"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	tfsdk "github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
-	"github.com/pkg/errors"
 
+	"github.com/typedref/typedref/internal/connector/template"
 	"github.com/typedref/typedref/internal/number"
 	"github.com/typedref/typedref/internal/tfschema"
 	"github.com/typedref/typedref/internal/tfvalue"
@@ -19,22 +23,23 @@ import (
 // state as strings, so only upjet's map of it is rounded. Its id is always a
 // string.
 func (c *connection) useSDK(store *controller.OperationTrackerStore) {
+	block := c.config.TerraformResource
+	route := &sdk{c: c, tracker: store.Tracker(c.resource), block: block}
+	c.route, c.rounds = route, true
+	c.config.TerraformCustomDiff = route.wrapDiff(c.config.TerraformCustomDiff)
+	c.afterID(func(params map[string]any) {
+		c.dropRefused(params)
+		tfvalue.Map(params, func(v any) any {
+			if text, ok := v.(string); ok && template.CallsFunction(text) {
+				return unevaluated(text)
+			}
+			return v
+		})
+	})
 	if !c.hooks.Numbers {
 		return
 	}
-	tracker, block := store.Tracker(c.resource), c.config.TerraformResource
-	c.source = func() (map[string]any, error) {
-		t := block.CoreConfigSchema().ImpliedType()
-		v, err := tracker.GetTfState().AttrsAsObjectValue(t)
-		if err != nil {
-			return nil, err
-		}
-		data, err := ctyjson.Marshal(v, t)
-		if err != nil {
-			return nil, err
-		}
-		return number.Decode[map[string]any](data)
-	}
+
 	c.liveNumber = func(path string) schema.ValueType {
 		return tfschema.LeafType(tfschema.Find(block, tfschema.Seen, path))
 	}
@@ -49,84 +54,101 @@ func (c *connection) useSDK(store *controller.OperationTrackerStore) {
 		})
 		return c.refuseUnlessDeleting(c.checkFloats(params))
 	})
+}
 
-	// The SDK answers a delete whose diff forces replacement by creating the
-	// resource again, with the very value that was refused.
-	custom := c.config.TerraformCustomDiff
-	c.config.TerraformCustomDiff = func(d *tfsdk.InstanceDiff, s *tfsdk.InstanceState, rc *tfsdk.ResourceConfig) (*tfsdk.InstanceDiff, error) {
-		switch {
-		case c.specRefused:
+// evaluatesCalls is true of upjet's SDKv2 client alone.
+func (c *connection) evaluatesCalls() bool {
+	_, isSDK := c.route.(*sdk)
+	return isSDK
+}
+
+// unevaluated is a string while upjet connects. It evaluates only those whose type is string.
+type unevaluated string
+
+type sdk struct {
+	inProcess
+	c       *connection
+	tracker *controller.AsyncTracker
+	block   *schema.Resource
+	// diff is the last one, which upjet goes on to edit.
+	diff *tfsdk.InstanceDiff
+}
+
+// connected edits the very map that upjet's client holds.
+func (r *sdk) connected() error {
+	tfvalue.Map(r.c.sent, func(v any) any {
+		if text, ok := v.(unevaluated); ok {
+			return string(text)
+		}
+		return v
+	})
+	return nil
+}
+
+func (r *sdk) state() (map[string]any, error) {
+	if !r.tracker.HasState() {
+		return nil, nil
+	}
+	t := r.block.CoreConfigSchema().ImpliedType()
+	v, err := r.tracker.GetTfState().AttrsAsObjectValue(t)
+	if err != nil {
+		return nil, err
+	}
+	data, err := ctyjson.Marshal(v, t)
+	if err != nil {
+		return nil, err
+	}
+	return number.Decode[map[string]any](data)
+}
+
+func (r *sdk) wrapDiff(custom config.CustomDiff) config.CustomDiff {
+	return func(d *tfsdk.InstanceDiff, s *tfsdk.InstanceState, rc *tfsdk.ResourceConfig) (_ *tfsdk.InstanceDiff, err error) {
+		if r.c.specRefused != nil {
 			return tfsdk.NewInstanceDiff(), nil
-		case custom == nil:
-			return d, nil
 		}
-		return custom(d, s, rc)
+		if custom != nil {
+			d, err = custom(d, s, rc)
+		}
+		if r.c.deleting && d != nil {
+			// The SDK answers a delete whose diff forces replacement by creating the resource again.
+			maps.DeleteFunc(d.Attributes, func(_ string, a *tfsdk.ResourceAttrDiff) bool { return a != nil && a.RequiresNew })
+		}
+		r.diff = d
+		return d, err
 	}
 }
 
-func (c *connection) refuseUnlessDeleting(err error) error {
-	if err != nil && c.deleting {
-		c.specRefused = true
+func (r *sdk) attributes(wanted func(*tfsdk.ResourceAttrDiff) bool) (names []string) {
+	if r.diff == nil {
 		return nil
 	}
-	return err
+	for key, a := range r.diff.Attributes {
+		if a != nil && wanted(a) {
+			name, _, _ := strings.Cut(key, ".")
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
-// checkSDK refuses an integer that a TypeFloat would round. elem is what a
-// schema's Elem may be.
-func checkSDK(v, elem any, path string) error {
-	object, _ := v.(map[string]any)
-	switch e := elem.(type) {
-	case schema.ValueType:
-		if e == schema.TypeFloat {
-			return checkFloat(v, 64, path)
-		}
-	case *schema.Resource:
-		fields := e.SchemaMap()
-		for _, k := range slices.Sorted(maps.Keys(object)) {
-			if s := fields[k]; s != nil {
-				if err := checkSDK(object[k], s, join(path, k)); err != nil {
-					return err
-				}
-			}
-		}
-	case *schema.Schema:
-		if e.Elem == nil {
-			return checkSDK(v, e.Type, path)
-		}
-		return eachElement(v, path, func(v any, path string) error { return checkSDK(v, e.Elem, path) })
-	}
-	return nil
+func (r *sdk) changes(context.Context) ([]string, error) {
+	return r.attributes(func(a *tfsdk.ResourceAttrDiff) bool { return !a.NewComputed }), nil
 }
 
-// checkFloat refuses an integer that an attribute of a float type would round.
-func checkFloat(v any, bits int, path string) error {
-	text, _ := number.Text(v)
-	if quoted, _ := v.(string); tfvalue.IsPastInt64(quoted) {
-		text = quoted
-	}
-	if !number.IsInteger(text) {
+func (r *sdk) forcing(_ context.Context, err error) []string {
+	if !strings.Contains(err.Error(), "requires replacing it") {
 		return nil
 	}
-	if _, err := number.Reprinted(text, bits); err != nil {
-		return errors.Errorf("%s: %s cannot be sent exactly: the Terraform provider keeps the attribute in a float%d; use a number that it can hold", path, text, bits)
-	}
-	return nil
+	return r.attributes(func(a *tfsdk.ResourceAttrDiff) bool { return a.RequiresNew })
 }
 
-// eachElement calls f for the elements of a list or a map, until it fails.
-func eachElement(v any, path string, f func(v any, path string) error) error {
-	list, _ := v.([]any)
-	for i, e := range list {
-		if err := f(e, index(path, i)); err != nil {
-			return err
+func (r *sdk) problems(_ context.Context, configuration map[string]any) (problems []string, _ error) {
+	delete(configuration, "id")
+	for _, d := range r.block.Validate(tfsdk.NewResourceConfigRaw(configuration)) {
+		if d.Severity == diag.Error {
+			problems = append(problems, d.Summary)
 		}
 	}
-	object, _ := v.(map[string]any)
-	for _, k := range slices.Sorted(maps.Keys(object)) {
-		if err := f(object[k], index(path, k)); err != nil {
-			return err
-		}
-	}
-	return nil
+	return problems, nil
 }

@@ -1,6 +1,7 @@
 package exact
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"reflect"
@@ -11,78 +12,112 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/resource"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/pkg/errors"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/typedref/typedref/internal/live/record"
 	"github.com/typedref/typedref/internal/live/secret"
 	"github.com/typedref/typedref/internal/number"
-	"github.com/typedref/typedref/internal/tfschema"
 	"github.com/typedref/typedref/internal/tfvalue"
 )
 
 // No message in this file shows any part of a secret, not even a key of a map.
 
-// A secretField is a sensitive field that upjet does not know of.
-type secretField struct {
-	path string
-	// goField is the SecretRef. It is empty for a value that only the vendor sets.
-	goField string
-	// byKeys is set when a whole Secret fills a map of strings.
-	byKeys bool
+// secrets is what one reconcile knows of the Secrets that the spec names.
+type secrets struct {
+	reads *secret.Reads
+	uses  []secretUse
+	// sources has a digest of the Secrets' versions for each attribute of forProvider.
+	sources map[string]string
+	// kept are the attributes whose Secrets are missing and not needed, with the state's values.
+	kept []secretUse
+	// These say which is missing after all, should it come to a write.
+	neededToCreate, neededToUpdate error
+	compared                       *comparison
 }
 
-// A secretValue is what one SecretRef of the spec gives.
-type secretValue struct {
-	at     fieldpath.Segments
-	schema *schema.Schema
-	value  any
-}
-
-// readSecrets reads and checks what the spec's SecretRefs name. As in upjet, those
-// of forProvider come last, and so win.
-func (c *connection) readSecrets(ctx context.Context) (first error) {
-	for _, sf := range c.carried.secrets {
-		names := strings.Split(sf.path, ".")
-		last := len(names) - 1
-		s := tfschema.Find(c.config.TerraformResource, tfschema.Referable, sf.path)
-		if s == nil {
-			return errors.Errorf("%s: the schema that the provider runs on lacks the field: have the provider's author generate the provider again", sf.path)
-		}
-		for _, part := range [][2]string{{"InitProvider", "initProvider"}, {"ForProvider", "forProvider"}} {
-			root := specPlace{crd: fieldpath.Segments{fieldpath.Field("spec"), fieldpath.Field(part[1])}}
-			eachStruct(field(c.resource, "Spec", part[0]), c.config.TerraformResource, names[:last], root, func(holder reflect.Value, at specPlace) {
-				goField, ok := holder.Type().FieldByName(sf.goField)
-				if !ok && sf.byKeys { // In initProvider, upjet makes it a map without the suffix.
-					goField, ok = holder.Type().FieldByName(strings.TrimSuffix(sf.goField, "SecretRef"))
-				}
-				if !ok {
-					return
-				}
-				at = at.step(fieldpath.Field(names[last]), fieldpath.Field(tagName(goField, "json")))
-				if err := c.readSecret(ctx, sf, holder.FieldByIndex(goField.Index), at.terraform, s); err != nil && first == nil {
-					first = errors.Wrap(err, at.crd.String())
-				}
-			})
-		}
+// readSecrets reads and checks what the spec's SecretRefs name. upjet would send "" for
+// one that is missing.
+func (c *connection) readSecrets(ctx context.Context) error {
+	uses, err := c.secretUses()
+	if err != nil {
+		return c.refuseUnlessDeleting(err)
 	}
-	return first
+	c.secrets = secrets{reads: c.secrets.reads, uses: uses, sources: map[string]string{}, compared: c.secrets.compared}
+	for i, use := range uses {
+		overridden := use.isInitial() && slices.ContainsFunc(uses, func(other secretUse) bool {
+			return !other.isInitial() && slices.Equal(other.at, use.at)
+		})
+		if overridden {
+			continue
+		}
+		uses[i].value, err = c.readSecret(ctx, use)
+		if err == nil {
+			continue
+		}
+		err = errors.Wrap(err, use.field)
+		isNeeded := !errors.As(err, &secret.MissingError{}) || (!use.isInitial() && c.mayWrite())
+		if isNeeded && !c.deleting {
+			return err
+		}
+		c.keep(use, err)
+	}
+	return nil
 }
 
-func (c *connection) readSecret(ctx context.Context, field secretField, selector reflect.Value, at fieldpath.Segments, s *schema.Schema) error {
-	ref := secret.Named(selector.Interface(), c.resource.GetNamespace())
-	if ref.Name == "" {
+func (c *connection) readSecret(ctx context.Context, use secretUse) (any, error) {
+	stored, err := c.guard.Watch(client.ObjectKeyFromObject(c.resource), use.ref.Secret(), func() (*corev1.Secret, error) {
+		return c.secrets.reads.Secret(ctx, use.ref.Secret())
+	})
+	if at := use.at.String(); err == nil && !use.isInitial() {
+		c.secrets.sources[at] = record.Digest(c.secrets.sources[at], string(stored.UID), stored.ResourceVersion, use.ref.Key)
+	}
+
+	v, err := use.ref.Read(ctx, c.secrets.reads, use.asJSON)
+	if err != nil {
+		return nil, err
+	}
+	c.hidden.Add(secretTexts(v)...)
+	if use.upjets {
+		return v, nil
+	}
+	v, err = c.checkSecret(v, use.at, use.schema)
+	if err != nil {
+		return nil, errors.Errorf("%s %v", use.ref, err)
+	}
+	return v, nil
+}
+
+// keep leaves an attribute as Terraform's state has it, since its Secret is missing.
+func (c *connection) keep(use secretUse, missing error) {
+	use.value = c.stateValue(use)
+	c.secrets.kept = append(c.secrets.kept, use)
+	if c.mayWrite() {
+		c.secrets.neededToCreate = cmp.Or(c.secrets.neededToCreate, missing)
+	}
+	if use.value == nil && use.schema != nil && use.schema.Required {
+		const why = "Terraform needs the value for an update, and has not known it since the provider started"
+		c.secrets.neededToUpdate = cmp.Or(c.secrets.neededToUpdate, errors.Wrap(missing, why))
+	}
+}
+
+func (c *connection) stateValue(use secretUse) any {
+	state, _ := c.route.state() // upjet reports one that is broken.
+	v := c.plain(valueAt(state, use.at), use.schema)
+	if v == "" || tfvalue.IsEmpty(v) {
 		return nil
 	}
-	if field.byKeys {
-		ref.Key = ""
-	}
-	v, err := ref.Read(ctx, c.kube, !field.byKeys)
-	if err != nil {
-		return err
-	}
-	if v, err = c.checkSecret(v, at, s); err != nil {
-		return errors.Errorf("%s %v", ref, err)
-	}
-	c.secrets = append(c.secrets, secretValue{at: at, schema: s, value: v})
-	return nil
+	return tfvalue.Map(v, func(leaf any) any {
+		if n, isNumber := leaf.(json.Number); isNumber {
+			return number.Native(n)
+		}
+		return leaf
+	})
+}
+
+// keptSecretsMoved reports whether the read has brought other values than were kept.
+func (c *connection) keptSecretsMoved() bool {
+	return slices.ContainsFunc(c.secrets.kept, func(use secretUse) bool { return !reflect.DeepEqual(use.value, c.stateValue(use)) })
 }
 
 // checkSecret returns the value as Terraform is to get it. Its errors go on from the key's name.
@@ -116,34 +151,43 @@ func (c *connection) checkSecret(v any, at fieldpath.Segments, s *schema.Schema)
 // sendSecrets goes where upjet has just put the secrets that it knows of: into the
 // parameters, and into a state that it rebuilds.
 func (c *connection) sendSecrets(m map[string]any) {
-	for _, s := range c.secrets {
-		put(m, s.at, c.sendable(s.value, s.schema))
+	for _, use := range c.secrets.uses {
+		if use.value != nil && !use.element {
+			put(m, use.at, c.sendable(use.value, use.schema))
+		}
+	}
+	for _, use := range c.secrets.kept {
+		// Without upjet's "", the CLI would not even read the resource.
+		if use.value != nil || use.schema == nil || !use.schema.Required {
+			put(m, use.at, c.sendable(use.value, use.schema))
+		}
 	}
 }
 
-// put sets a value as it is, where fieldpath would make an int64 of an int.
-func put(m map[string]any, at fieldpath.Segments, v any) {
-	var set func(in any, rest fieldpath.Segments) any
-	set = func(in any, rest fieldpath.Segments) any {
-		if len(rest) == 0 {
-			return v
+// secretTexts returns the strings and numbers of a value.
+func secretTexts(v any) (texts []string) {
+	visit(v, "", func(_ string, leaf any) {
+		text, isText := leaf.(string)
+		if !isText {
+			text, _ = number.Text(leaf)
 		}
-		if rest[0].Type == fieldpath.SegmentIndex {
-			list, _ := in.([]any)
-			for uint(len(list)) <= rest[0].Index {
-				list = append(list, map[string]any{})
-			}
-			list[rest[0].Index] = set(list[rest[0].Index], rest[1:])
-			return list
-		}
-		object, _ := in.(map[string]any)
-		if object == nil {
-			object = map[string]any{}
-		}
-		object[rest[0].Field] = set(object[rest[0].Field], rest[1:])
-		return object
+		texts = append(texts, text)
+	})
+	return texts
+}
+
+// hideState hides the secrets that the vendor gave, and those that were sent before.
+func (c *connection) hideState() {
+	paths := c.sensitivePaths()
+	if len(paths) == 0 {
+		return
 	}
-	set(m, at)
+	state, _ := c.route.state() // upjet reports one that is broken.
+	for _, attribute := range paths {
+		for p := range tfvalue.Places(state, c.config.TerraformResource, attribute) {
+			c.hidden.Add(secretTexts(c.plain(p.Value(), p.Schema))...)
+		}
+	}
 }
 
 // publish returns the secrets of a state under the keys that upjet gives its own.
@@ -151,7 +195,7 @@ func (c *connection) publish(state map[string]any) (map[string][]byte, error) {
 	texts, paths := map[string]any{}, map[string]string{}
 	for _, sf := range c.carried.secrets {
 		for p := range tfvalue.Places(state, c.config.TerraformResource, sf.path) {
-			v := tfvalue.Shown(c.plain(p), p.Schema)
+			v := tfvalue.Shown(c.plain(p.Value(), p.Schema), p.Schema)
 			if v == nil {
 				continue
 			}
@@ -172,7 +216,7 @@ func (c *connection) typeState(attrs map[string]any) {
 	for _, sf := range c.carried.secrets {
 		for p := range tfvalue.Places(attrs, c.config.TerraformResource, sf.path) {
 			v := p.Value()
-			sent := slices.ContainsFunc(c.secrets, func(s secretValue) bool { return reflect.DeepEqual(s.value, v) })
+			sent := slices.ContainsFunc(c.secrets.uses, func(s secretUse) bool { return reflect.DeepEqual(s.value, v) })
 			if text, isText := v.(string); isText && !sent {
 				v, _ = number.Decode[any]([]byte(text)) // The next refresh reads what is lost.
 			}
@@ -185,7 +229,7 @@ func (c *connection) typeState(attrs map[string]any) {
 // shown returns a path and its value for a message, unless they may be a secret's.
 func (c *connection) shown(path, value string) (string, string) {
 	top := func(path string) string { return path[:strings.IndexAny(path+".", ".[")] }
-	if slices.ContainsFunc(c.carried.secrets, func(s secretField) bool { return top(s.path) == top(path) }) {
+	if slices.ContainsFunc(c.sensitivePaths(), func(sensitive string) bool { return top(sensitive) == top(path) }) {
 		return top(path), "(sensitive)"
 	}
 	return path, value

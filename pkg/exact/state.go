@@ -14,23 +14,22 @@ func (c *connection) receive(state map[string]any) error {
 		return err
 	}
 	// upjet plans next, on the file that the refresh has just rewritten.
-	_, err := c.workspace.prepare()
-	return err
+	return c.workspace.prepare(nil)
 }
 
 // restore puts the digits back into a state that upjet has decoded through
 // float64. It leaves no large float64, so a second call does nothing.
 func (c *connection) restore(state map[string]any) error {
-	if !c.hooks.Numbers || c.source == nil {
+	if !c.hooks.Numbers || !c.rounds {
 		return nil
 	}
 	if _, _, found := firstLargeFloat(state); !found {
 		return nil
 	}
-	source, err := c.source()
+	source, err := c.route.state()
 	number.Restore(state, source, func(_ float64, n json.Number) any { return number.Native(n) })
 	path, value, found := firstLargeFloat(state)
-	if !found || c.deleting {
+	if !found {
 		return nil
 	}
 	if err == nil {

@@ -178,7 +178,7 @@ func TestEachHookCanBeTurnedOff(t *testing.T) {
 		return files
 	}
 	all := render()
-	for _, hook := range []pipeline.Hook{pipeline.PersistReferences, pipeline.ReportReferences, pipeline.WakeOnTarget, pipeline.ExactNumbers, pipeline.NumericID, pipeline.DecimalNames, pipeline.AtomicSets} {
+	for _, hook := range []pipeline.Hook{pipeline.PersistReferences, pipeline.ReportReferences, pipeline.WakeOnTarget, pipeline.ExactNumbers, pipeline.Guard, pipeline.NumericID, pipeline.DecimalNames, pipeline.AtomicSets} {
 		if maps.EqualFunc(all, render(hook), bytes.Equal) {
 			t.Errorf("%s changes nothing", hook)
 		}

@@ -115,6 +115,9 @@ const (
 	// TypedValues carries JSON fields, and the Secrets that upjet cannot, and keeps
 	// secrets out of upjet's logs. It is off when ExactNumbers is.
 	TypedValues Hook = "typed-values"
+	// Guard keeps text as it is and secrets hidden, wakes an object when its Secret
+	// changes, and lets no restart double or orphan it. docs/running.md describes it.
+	Guard Hook = "guard"
 	// NumericID supports resources whose id is a number.
 	NumericID Hook = "numeric-id"
 	// DecimalNames prints numbers in templated IDs as plain decimals.

@@ -93,7 +93,7 @@ func TestWithEverythingOffTheFilesAreUpjets(t *testing.T) {
 		}
 		upjet.Run(release(t, schema, "t.io", second), release(t, schema, "t.m.io", second), theirs)
 		pipeline.Run(release(t, schema, "t.io", second), release(t, schema, "t.m.io", second), ours, pipeline.KeepFloat64(),
-			pipeline.WithoutHooks(pipeline.PersistReferences, pipeline.ExactNumbers, pipeline.NumericID, pipeline.DecimalNames))
+			pipeline.WithoutHooks(pipeline.PersistReferences, pipeline.ExactNumbers, pipeline.Guard, pipeline.NumericID, pipeline.DecimalNames))
 
 		got := testmod.Files(t, ours)
 		for name, want := range testmod.Files(t, theirs) {

@@ -97,8 +97,13 @@ func (p Provider) newManager(o options) (ctrl.Manager, error) {
 		Scheme: scheme,
 		Cache: cache.Options{SyncPeriod: &o.sync, ByObject: map[client.Object]cache.ByObject{
 			&extv1.CustomResourceDefinition{}: {Transform: customresourcesgate.TransformStripCRDSchema},
+			&corev1.Secret{}:                  {Transform: access.StripMetadata},
 		}},
-		Metrics: metricsserver.Options{BindAddress: o.metricsAddress}, HealthProbeBindAddress: o.healthAddress,
+		// Only Secrets' names are watched, and a controller's guard holds those that it reads.
+		Client: client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}}}},
+		// Writes that are under way are finished, for as long as the pod is given.
+		GracefulShutdownTimeout: new(time.Duration(-1)),
+		Metrics:                 metricsserver.Options{BindAddress: o.metricsAddress}, HealthProbeBindAddress: o.healthAddress,
 		LeaderElection: o.leaderElection, LeaderElectionID: "crossplane-leader-election-" + p.Name, LeaderElectionNamespace: o.namespace,
 		// Longer than the default, since a restart interrupts Terraform.
 		LeaseDuration: new(60 * time.Second), RenewDeadline: new(50 * time.Second), LeaderElectionReleaseOnCancel: true,

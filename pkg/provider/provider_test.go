@@ -69,7 +69,7 @@ func TestSettingsArriveExactly(t *testing.T) {
 	const key = `{"namespace":"other","name":"s","key":"k"}`
 	for given, want := range map[string]string{
 		`{"account":9007199254740993,"rate":0,"extra":[9007199254740993]}`: `{"account":9007199254740993,"extra":[9007199254740993],"rate":0}`,
-		`{"url":"${file(\"a\")}","tags":{"%{a}":"$${b}"}}`:                 `{"tags":{"%%{a}":"$$${b}"},"url":"$${file(\"a\")}"}`,
+		`{"url":"${file(\"a\")}","tags":{"%{a}":"$${b}"}}`:                 `{"tags":{"%{a}":"$${b}"},"url":"${file(\"a\")}"}`,
 		`{"pinSecretRef":` + key + `,"keysSecretRef":[` + key + `]}`:       `{"keys":["9007199254740993"],"pin":9007199254740993}`,
 		`{"headersSecretRef":{"name":"s"}}`:                                `{"headers":{"k":"9007199254740993"}}`,
 		`{"roles":[{"tokenSecretRef":` + key + `}]}`:                       `{"roles":[{"name":null,"token":"9007199254740993"}]}`,
@@ -81,7 +81,7 @@ func TestSettingsArriveExactly(t *testing.T) {
 			t.Fatal(err)
 		}
 		settings, err := r.read(t.Context(), reflect.ValueOf(s), "spec")
-		got, _ := json.Marshal(literal(settings))
+		got, _ := json.Marshal(settings)
 		if string(got) != want && (err == nil || !strings.HasPrefix(err.Error(), want)) {
 			t.Errorf("%s: got %s, %v, want %s", given, got, err, want)
 		}

@@ -16,7 +16,6 @@ import (
 	"github.com/typedref/typedref/internal/fieldspec"
 	"github.com/typedref/typedref/internal/live/secret"
 	"github.com/typedref/typedref/internal/number"
-	"github.com/typedref/typedref/internal/tfvalue"
 )
 
 // readSettings makes Terraform's provider block of a generated configuration's spec.
@@ -30,28 +29,8 @@ func (p Provider) readSettings(ctx context.Context, kube client.Client, mg resou
 	if err != nil {
 		return nil, errors.Wrapf(err, "%s %q", config.GetObjectKind().GroupVersionKind().Kind, config.GetName())
 	}
-	block, _ := literal(settings).(map[string]any)
+	block, _ := settings.(map[string]any)
 	return block, nil
-}
-
-// literal escapes each string. Terraform would take it for a template, which could
-// read the provider's own files.
-func literal(v any) any {
-	switch v := v.(type) {
-	case string:
-		return tfvalue.Escape(v)
-	case []any:
-		for i, e := range v {
-			v[i] = literal(e)
-		}
-	case map[string]any:
-		out := make(map[string]any, len(v))
-		for key, e := range v {
-			out[tfvalue.Escape(key)] = literal(e)
-		}
-		return out
-	}
-	return v
 }
 
 // A settingsReader goes by struct tags, so it needs no schema.

@@ -34,6 +34,16 @@ func Controller(name string, src []byte, on Set, kind Kind) (out []byte, warning
 	if on.Follow && s.imports[persistPath] == "" {
 		warnings = append(warnings, fmt.Sprintf("the controller template has a reference resolver of its own, so no reference is followed: have it call persist.NewResolver(mgr.GetClient()) from %s", persistPath))
 	}
+	// It comes before the watch of ConfigMaps, whose manager must be the outer one.
+	g, guarded := guard{}, true
+	if on.Has(Guard) {
+		g, guarded = s.wireGuard()
+	}
+	if !guarded {
+		warnings = append(warnings, fmt.Sprintf("the controller template does not make its connector, its reconciler and its controller "+
+			"in one function that takes the manager, so a Secret wakes nothing and every reconcile waits for its write: "+
+			"wire exact.NewGuard(mgr, kind) from %s, or turn off the hook %s", exactPath, Guard))
+	}
 	if on.Has(WakeOnTarget) && !s.wireTargets() {
 		warnings = append(warnings, fmt.Sprintf("the controller template does not call ctrl.NewControllerManagedBy beside managed.NewReconciler: give your controller the source watch.Targets(mgr, kind) from %s, or turn off the hook %s", watchPath, WakeOnTarget))
 	}
@@ -46,14 +56,17 @@ func Controller(name string, src []byte, on Set, kind Kind) (out []byte, warning
 	if on.Has(ExactNumbers) && !s.wireInitializer() {
 		warnings = append(warnings, fmt.Sprintf("the controller template does not call managed.WithInitializers beside managed.NewReconciler: make exact.NewInitializer(mgr.GetClient()) from %s your reconciler's first initializer, or turn off the hook %s", exactPath, ExactNumbers))
 	}
-	if fields, names := connectorHooks(on); fields != "" && !s.wireConnector(fields) {
+	if fields, names := connectorHooks(on); names != "" && !s.wireConnector(fields, g) {
 		if kind.NeedsConnector {
 			return nil, nil, errors.Errorf("the controller template calls none of upjet's connector constructors, so a Secret of this kind would never be read: call the method of the same name on exact.Hooks{%s} from %s instead, or turn off the hook %s", fields, exactPath, TypedValues)
 		}
 		warnings = append(warnings, fmt.Sprintf("the controller template calls none of upjet's connector constructors: call the method of the same name on exact.Hooks{%s} from %s instead, or turn off the hooks %s", fields, exactPath, names))
 	}
-	if on.Has(TypedValues) && kind.Secrets {
-		s.wireLogger()
+	if kind.Secrets && (on.Has(TypedValues) || on.Has(Guard)) {
+		s.wireLogger("WithTerraformPluginSDKLogger", "WithTerraformPluginSDKAsyncLogger")
+	}
+	if on.Has(Guard) {
+		s.wireLogger("WithTerraformPluginFrameworkLogger", "WithTerraformPluginFrameworkAsyncLogger")
 	}
 	if on.Has(ExactNumbers) && kind.Converts && !s.wireWebhook() {
 		warnings = append(warnings, fmt.Sprintf("the controller template does not call ctrl.NewWebhookManagedBy: register the conversion webhook with the manager exact.Converting(mgr) from %s, or turn off the hook %s", exactPath, ExactNumbers))
@@ -61,10 +74,10 @@ func Controller(name string, src []byte, on Set, kind Kind) (out []byte, warning
 	return s.Bytes(), warnings, nil
 }
 
-// wireLogger wraps the logger to which upjet's SDK client prints each diff.
-func (s *source) wireLogger() {
-	for _, c := range s.callsTo(controllerPath, "WithTerraformPluginSDKLogger", "WithTerraformPluginSDKAsyncLogger") {
-		if len(c.Args) == 1 {
+// wireLogger wraps the logger to which one of upjet's in-process clients would print a secret.
+func (s *source) wireLogger(options ...string) {
+	for _, c := range s.callsTo(controllerPath, options...) {
+		if len(c.Args) == 1 && !strings.Contains(s.Text(c.Args[0]), ".WithoutDiffs(") {
 			s.Replace(c.Args[0], fmt.Sprintf("%s.WithoutDiffs(%s)", s.use(exactPath), s.Text(c.Args[0])))
 		}
 	}
@@ -96,15 +109,25 @@ func connectorHooks(on Set) (fields, names string) {
 			f, n = append(f, h.field+": true"), append(n, h.hook)
 		}
 	}
+	if on.Has(Guard) {
+		n = append(n, Guard)
+	}
 	return strings.Join(f, ", "), namesOf(n)
+}
+
+func (s *source) constructors() []*ast.CallExpr {
+	return s.callsTo(controllerPath, "NewConnector",
+		"NewTerraformPluginSDKConnector", "NewTerraformPluginSDKAsyncConnector",
+		"NewTerraformPluginFrameworkConnector", "NewTerraformPluginFrameworkAsyncConnector")
 }
 
 // wireConnector swaps upjet's constructors for the methods of exact.Hooks,
 // which have the same names and arguments.
-func (s *source) wireConnector(fields string) bool {
-	calls := s.callsTo(controllerPath, "NewConnector",
-		"NewTerraformPluginSDKConnector", "NewTerraformPluginSDKAsyncConnector",
-		"NewTerraformPluginFrameworkConnector", "NewTerraformPluginFrameworkAsyncConnector")
+func (s *source) wireConnector(fields string, g guard) bool {
+	if g.name != "" {
+		fields = strings.TrimPrefix(fields+", Guard: "+g.name, ", ")
+	}
+	calls := s.constructors()
 	if len(calls) == 0 {
 		_, byHand := s.imports[exactPath]
 		return byHand && s.names["Hooks"]

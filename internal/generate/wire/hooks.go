@@ -26,6 +26,9 @@ const (
 	// TypedValues carries JSON fields, and the Secrets that upjet cannot, and keeps
 	// secrets out of upjet's logs. It needs ExactNumbers.
 	TypedValues Hook = "typed-values"
+	// Guard keeps text as it is and secrets hidden, wakes an object when its Secret
+	// changes, and lets no restart double or orphan it.
+	Guard Hook = "guard"
 	// NumericID supports resources whose id attribute is a number.
 	NumericID Hook = "numeric-id"
 	// DecimalNames prints numbers in templated IDs as plain decimals.
@@ -37,7 +40,7 @@ const (
 
 // All returns every hook.
 func All() []Hook {
-	return []Hook{PersistReferences, ReportReferences, WakeOnTarget, ExactNumbers, TypedValues, NumericID, DecimalNames, AtomicSets}
+	return []Hook{PersistReferences, ReportReferences, WakeOnTarget, ExactNumbers, TypedValues, Guard, NumericID, DecimalNames, AtomicSets}
 }
 
 // A Set holds the hooks that are on. In the zero Set, all are.

@@ -81,6 +81,14 @@ func (s *source) callsTo(pkg string, names ...string) []*ast.CallExpr {
 	return calls
 }
 
+// freeName returns a name like the given one that the file does not use.
+func (s *source) freeName(name string) string {
+	for s.names[name] {
+		name = "tr" + name
+	}
+	return name
+}
+
 // use returns the name of a package in the file, and imports it if need be.
 func (s *source) use(pkg string) string {
 	return s.useAs(pkg, path.Base(pkg))
@@ -90,9 +98,7 @@ func (s *source) useAs(pkg, name string) string {
 	if name, ok := s.imports[pkg]; ok {
 		return name
 	}
-	for s.names[name] {
-		name = "tr" + name
-	}
+	name = s.freeName(name)
 	spec := strconv.Quote(pkg)
 	if name != path.Base(pkg) {
 		spec = name + " " + spec

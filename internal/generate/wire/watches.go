@@ -52,13 +52,8 @@ func (s *source) wireConfigMaps() bool {
 	}
 	wired := map[*ast.FuncDecl]bool{}
 	for _, r := range s.reconcilers() {
-		manager := s.Text(r.Args[0])
-		isManager := func(p *ast.Field) bool {
-			return slices.ContainsFunc(p.Names, func(n *ast.Ident) bool { return n.Name == manager }) &&
-				(s.is(p.Type, runtimePath, "Manager") || s.is(p.Type, managerPath, "Manager"))
-		}
-		if f, ok := s.declOf(r).(*ast.FuncDecl); ok && !wired[f] && slices.ContainsFunc(f.Type.Params.List, isManager) {
-			s.Insert(f.Body.Lbrace+1, fmt.Sprintf("\n%s = %s.WithConfigMaps(%[1]s);", manager, s.use(watchPath)))
+		if f, place := s.managerPlace(r); f != nil && !wired[f] {
+			s.Insert(place, fmt.Sprintf("\n%s = %s.WithConfigMaps(%[1]s);", s.Text(r.Args[0]), s.use(watchPath)))
 			wired[f] = true
 		}
 	}
@@ -83,10 +78,7 @@ func (s *source) wireDeletionOrder() bool {
 	if i < 0 || f.Body.List[i].Pos() > setups[0].builder.Pos() {
 		return false
 	}
-	name := "deletionOrder"
-	for s.names[name] {
-		name = "tr" + name
-	}
+	name := s.freeName("deletionOrder")
 	s.Insert(f.Body.List[i].Pos(), fmt.Sprintf("%s := %s.NewDeletionOrder(%s)\n", name, s.use(watchPath), s.managerAndKind(setups[0].reconciler)))
 	if args := lists[0].Args; len(args) > 0 {
 		s.Insert(args[len(args)-1].End(), ", "+name)

@@ -88,7 +88,8 @@ func TestEveryConnectorOfUpjetsTemplate(t *testing.T) {
 		"NewTerraformPluginFrameworkAsyncConnector": {"UseTerraformPluginFrameworkClient": true, "UseAsync": true},
 	} {
 		out, warnings := apply(t, plainController, render(t, templates.ControllerTemplate, vars))
-		wantCount(t, out, 1, allHooks+"."+constructor+"(", resolver, "WithInitializers("+initializer+", initializers)", exactPath, persistPath)
+		wantCount(t, out, 1, "guard := exact.NewGuard(mgr, xpresource.ManagedKind(v1.Thing_GroupVersionKind))\n\tmgr = guard.Manager()", "Source(guard)")
+		wantCount(t, out, 1, "DecimalNames: true, Guard: guard}."+constructor+"(", resolver, "WithInitializers("+initializer+", initializers)", exactPath, persistPath)
 		again, more := apply(t, plainController, []byte(out))
 		if warnings+more != "" || again != out {
 			t.Errorf("%s: warnings %q, then %q and:\n%s", constructor, warnings, more, again)
@@ -113,7 +114,7 @@ func TestOnlyAKindOfSeveralVersionsGetsTheWebhook(t *testing.T) {
 }
 
 func TestOnlyAKindThatRefersToConfigMapsGetsTheirWatch(t *testing.T) {
-	const wired = "o tjcontroller.Options) error {\n\tmgr = watch.WithConfigMaps(mgr)\n"
+	const wired = "mgr = guard.Manager()\n\tmgr = watch.WithConfigMaps(mgr)\n"
 	referring := func(name string, src []byte, on Set) ([]byte, []string, error) {
 		return Controller(name, src, on, Kind{ConfigMaps: true})
 	}
@@ -167,6 +168,7 @@ func TestEachHookTurnsOff(t *testing.T) {
 		ReportReferences:  {resolver},
 		WakeOnTarget:      {"WatchesRawSource(watch.Targets(mgr, xpresource.ManagedKind(v1.Thing_GroupVersionKind)))"},
 		ExactNumbers:      {"Numbers: true", initializer, "exact.Unmarshal(o,"},
+		Guard:             {"Guard: guard", "NewGuard("},
 		NumericID:         {"NumericID: true"},
 		DecimalNames:      {"DecimalNames: true"},
 	}
@@ -235,7 +237,10 @@ func TestAuthorsTemplates(t *testing.T) {
 			"kind, xp.WithReferenceResolver(persist.NewResolver(m.GetClient())),",
 			"xp.WithCriticalAnnotationUpdater(persist.NewAnnotationUpdater(m.GetClient())), xp.WithExternalConnector(c)",
 			"append([]xp.Initializer{trexact.NewInitializer(m.GetClient())}, more...)...",
-		}, warnings: []string{"watch.Targets("}},
+		}, warnings: []string{"watch.Targets(", "exact.NewGuard("}},
+		"byhand": {hook: plainController, want: []string{
+			"ManagedKind(gvk)\n\tguard := exact.NewGuard(mgr, kind)", "exact.Hooks{Guard: guard, Numbers: true}", "WatchesRawSource(guard)",
+		}},
 		"reassigned": {
 			hook:     plainController,
 			want:     []string{"append([]managed.ReconcilerOption{" + resolver + ",", "NewAnnotationUpdater(mgr.GetClient()))}, opts...)..."},
