@@ -46,7 +46,8 @@ func TestALiteralThatAToolHasRounded(t *testing.T) {
 	} {
 		cases["refused "+name] = func(n node) {
 			n.rewrite(c.vendor, c.patched)
-			n.expectRefusal("spec.forProvider."+c.at+": the object has "+even+" where the vendor has "+big, "--server-side --force-conflicts")
+			n.expectRefusal("spec.forProvider."+c.at+": the object has "+even+" where the vendor has "+big,
+				"--server-side --force-conflicts")
 			n.apply(c.manifest, "--server-side", "--force-conflicts")
 			n.resolve()
 		}

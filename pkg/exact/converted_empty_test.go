@@ -40,7 +40,8 @@ func TestAConvertedObjectKeepsItsEmptyListsAndMaps(t *testing.T) {
 		"at the top":   {`{"items":[],"listed":[],"tags":{}}`, `{}`, `{"items":[],"listed":[],"tags":{}}`},
 		"none written": {`{"id":7,"items":null}`, `{"id":7}`, `{"id":7}`},
 		"in blocks": {
-			`{"listed":[{},{"named":{"k":{"items":[]}}}]}`, `{"listed":[{},{"named":{"k":{}}}]}`, `{"listed":[{},{"named":{"k":{"items":[]}}}]}`,
+			`{"listed":[{},{"named":{"k":{"items":[]}}}]}`, `{"listed":[{},{"named":{"k":{}}}]}`,
+			`{"listed":[{},{"named":{"k":{"items":[]}}}]}`,
 		},
 		"a list of one becomes an object": {`{"embedded":[{"items":[]}]}`, `{"embedded":{}}`, `{"embedded":{"items":[]}}`},
 		"an object becomes a list of one": {`{"listed":{"tags":{}}}`, `{"listed":[{}]}`, `{"listed":[{"tags":{}}]}`},
@@ -49,7 +50,9 @@ func TestAConvertedObjectKeepsItsEmptyListsAndMaps(t *testing.T) {
 		"filled by the conversion":        {`{"items":[]}`, `{"items":["a"]}`, `{"items":["a"]}`},
 		"dropped by the conversion":       {`{"items":["a"]}`, `{}`, `{}`},
 		"regrouped":                       {`{"listed":[{"items":[]},{}]}`, `{"listed":[{}]}`, `{"listed":[{}]}`},
-		"beside a large number":           {`{"id":9007199254740993,"items":[]}`, `{"id":9007199254740992}`, `{"id":9007199254740993,"items":[]}`},
+		"beside a large number": {
+			`{"id":9007199254740993,"items":[]}`, `{"id":9007199254740992}`, `{"id":9007199254740993,"items":[]}`,
+		},
 	} {
 		stock := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			_, _ = fmt.Fprintf(w, `{"response":{"convertedObjects":[`+manifest+`]}}`, "v2", c.converted)

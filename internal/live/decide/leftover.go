@@ -35,7 +35,8 @@ func (s *state) chosenEarlier(refsAt, given string) Finding {
 // hidesSelector is for a reference that wins over the selector beside it. A copy of
 // an object has one, if it keeps the original's choice and not its record.
 func (s *state) hidesSelector(got *sight) Finding {
-	const text = "the reference gives %s and hides the selector, which does not match %s: remove the reference and the value, or the selector"
+	const text = "the reference gives %s and hides the selector, which does not match %s: " +
+		"remove the reference and the value, or the selector"
 	return Finding{s.At, HiddenByReference, fmt.Sprintf(text, s.given(got), s.Lookup.Describe(got.unselected))}
 }
 
