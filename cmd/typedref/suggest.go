@@ -6,22 +6,25 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"text/tabwriter"
 
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/project"
 	"github.com/typedref/typedref/internal/project/edit"
-	"github.com/typedref/typedref/internal/text/textio"
+	"github.com/typedref/typedref/internal/repo/tree"
 	"github.com/typedref/typedref/pkg/suggest"
 )
 
 func runSuggest(_ context.Context, args []string, std streams) error {
-	f := newFlags("suggest", "[--output table|json|yaml|go]")
+	f := newFlags("suggest", "[--output table|json|yaml|go | --write]")
 	output := f.choice("output", "the format (yaml is the whole config, with the suggestions added)", "table", "json", "yaml", "go")
+	write := f.Bool("write", false, "add the suggestions to the config file")
 	if err := f.parse(args, std); err != nil {
 		return err
+	}
+	if *write && *output != "table" && *output != "yaml" {
+		return f.wrong("--write edits the config, and --output %s prints: keep one", *output)
 	}
 	p, err := project.Open(f.schema, f.config)
 	if err != nil {
@@ -36,31 +39,44 @@ func runSuggest(_ context.Context, args []string, std streams) error {
 	if len(suggestions) == 0 {
 		fmt.Fprintln(std.err, "No suggestions. Only the resources in the config can be targets.")
 	}
+	if *write {
+		return writeSuggestedConfig(std.out, f.config, p.Text, suggestions)
+	}
 	switch *output {
 	case "json":
 		enc := json.NewEncoder(std.out)
 		enc.SetIndent("", "  ")
 		return enc.Encode(map[string][]suggest.Suggestion{"suggestions": suggestions})
 	case "yaml":
-		return printSuggestedConfig(std.out, f.config, suggestions)
+		return printSuggestedConfig(std.out, p.Text, suggestions)
 	case "go":
 		return suggest.WriteGo(std.out, suggestions)
 	}
 	return printSuggestions(std.out, suggestions)
 }
 
-func printSuggestedConfig(out io.Writer, path string, suggestions []suggest.Suggestion) error {
-	text, err := textio.ReadFile(path, math.MaxInt32) // Open has checked its size.
+func printSuggestedConfig(out io.Writer, config []byte, suggestions []suggest.Suggestion) error {
+	text, err := edit.Add(config, suggestions)
 	if err != nil {
-		return errors.Wrap(err, "cannot read the config")
-	}
-	if len(text) == 0 {
-		return errors.Errorf("%s is empty when read again, as a pipe is: --output yaml needs the config in a file", path)
-	}
-	if text, err = edit.Add(text, suggestions); err != nil {
 		return err
 	}
 	_, err = out.Write(text)
+	return err
+}
+
+// writeSuggestedConfig replaces the file at path, which held config.
+func writeSuggestedConfig(out io.Writer, path string, config []byte, suggestions []suggest.Suggestion) error {
+	if len(suggestions) == 0 {
+		return nil
+	}
+	text, err := edit.Add(config, suggestions)
+	if err != nil {
+		return err
+	}
+	if err := tree.Replace(path, text); err != nil {
+		return errors.Wrap(err, "the config is as it was, and --output yaml prints what --write would save")
+	}
+	_, err = fmt.Fprintf(out, "%d suggested references are marked in %s: delete those that you reject\n", len(suggestions), path)
 	return err
 }
 

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf16"
+
+	"github.com/typedref/typedref/internal/testkit/testmod"
 )
 
 const (
@@ -76,4 +79,47 @@ func TestSuggestAndGraph(t *testing.T) {
 			t.Errorf("%s changed the config: %v", c.args, err)
 		}
 	}
+}
+
+func TestSuggestWrite(t *testing.T) {
+	const comment = "# Ours.\n"
+	w := newWorkspace(t, "")
+	testmod.Write(t, w.dir, "schema.json", suggestSchema)
+	holds := func(want string) {
+		t.Helper()
+		if got := testmod.Read(t, w.dir, "typedref.yaml"); got != want {
+			t.Errorf("the config is\n%s\nwant\n%s", got, want)
+		}
+	}
+
+	// This is what `suggest > typedref.yaml` finds.
+	w.run("suggest FILES --output yaml", 1, "the shell emptied it", "restore it", "typedref suggest --write")
+
+	testmod.Write(t, w.dir, "typedref.yaml", comment+suggestConfig)
+	file, link := filepath.Join(w.dir, "typedref.yaml"), filepath.Join(w.dir, "link.yaml")
+	if err := errors.Join(os.Chmod(file, 0o640), os.Symlink(file, link)); err != nil {
+		t.Fatal(err)
+	}
+	w.run("suggest FILES --write --output json", 2, "keep one")
+	holds(comment + suggestConfig)
+
+	w.run("suggest --schema @/schema.json --config @/link.yaml --write", 0, "1 suggested references are marked")
+	holds(comment + suggestedYAML)
+	if info, err := os.Stat(file); err != nil || info.Mode() != 0o640 {
+		t.Errorf("the mode is not kept: %v, %v", info, err)
+	}
+	w.run("plan FILES", 0, "repository_ids")
+	w.run("suggest FILES --write", 0, "No suggestions")
+	holds(comment + suggestedYAML)
+
+	broken := suggestConfig + "  acme_missing:\n"
+	testmod.Write(t, w.dir, "typedref.yaml", broken)
+	w.run("suggest FILES --write", 1, "no such resource")
+	holds(broken)
+
+	// A folder is in the way of the file that would replace the config.
+	testmod.Write(t, w.dir, "typedref.yaml", suggestConfig)
+	testmod.Write(t, w.dir, "typedref.yaml.typedref-tmp/file", "")
+	w.run("suggest FILES --write", 1, "the config is as it was")
+	holds(suggestConfig)
 }

@@ -18,6 +18,9 @@ func onlyDocument(text []byte) (*yaml.Node, error) {
 	for dec := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var doc yaml.Node
 		switch err := dec.Decode(&doc); {
+		case len(text) == 0:
+			return nil, errors.New("the file is empty: it needs prefix, module and resources. If you redirected output into it with >, " +
+				"the shell emptied it before typedref could read it: restore it, and use `typedref suggest --write`")
 		case errors.Is(err, io.EOF) && root == nil:
 			return nil, errors.New("the file is empty: it needs prefix, module and resources")
 		case errors.Is(err, io.EOF):

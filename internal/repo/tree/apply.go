@@ -79,6 +79,21 @@ func (t *Tree) Apply(changes []Change) (err error) {
 	return nil
 }
 
+// Replace gives one file other content, as Apply does: in one step, with its mode, and through a link.
+func Replace(file string, content []byte) error {
+	info, err := os.Stat(file)
+	if err != nil {
+		return err
+	}
+	if !info.Mode().IsRegular() {
+		return errors.Errorf("%s is not a regular file", file)
+	}
+	// No later change can fail, so nothing is undone, and Before is not needed.
+	dir, name := filepath.Split(file)
+	folder := Tree{root: dir}
+	return folder.Apply([]Change{{Name: name, Op: Update, After: content}})
+}
+
 // target follows a link that is updated, so that it stays a link.
 func (t *Tree) target(c Change) string {
 	if c.Op == Update {
