@@ -47,8 +47,8 @@ func mayImport() map[string]string {
 		"discovery":             "internal/discover internal/number internal/text/",
 
 		// One folder a command. Only generate runs its stages; emit takes apisrc's result.
-		"internal/generate":          "internal/generate/ internal/project internal/fieldspec internal/repo/ internal/text/" + plan,
-		"internal/generate/upjetgen": "internal/refspec internal/repo/gofile internal/repo/layout internal/repo/tree internal/fieldspec internal/schemafile internal/tfschema internal/tfvalue internal/text/" + plan,
+		"internal/generate":          "internal/generate/ internal/pluginfields internal/project internal/fieldspec internal/repo/ internal/text/" + plan,
+		"internal/generate/upjetgen": "internal/definition internal/refspec internal/repo/gofile internal/repo/layout internal/repo/tree internal/fieldspec internal/schemafile internal/tfschema internal/tfvalue internal/text/" + plan,
 		"internal/generate/wire":     "internal/fieldspec internal/repo/gofile",
 		"internal/generate/apisrc":   "internal/refspec internal/repo/gofile internal/repo/tree internal/tfschema pkg/types",
 		"internal/generate/emit":     "internal/generate/apisrc internal/refspec internal/repo/gofile internal/repo/layout internal/repo/tree pkg/types",
@@ -57,7 +57,8 @@ func mayImport() map[string]string {
 		"internal/adopt/rewrite":     "internal/repo/gofile internal/repo/layout internal/repo/tree",
 		"internal/adopt/crddiff":     "",
 		"internal/project":           "internal/definition internal/crdsize internal/fieldspec internal/tfschema internal/text/" + plan,
-		"internal/scaffold":          "internal/definition internal/generate internal/project internal/project/edit internal/repo/ internal/tfschema internal/text/ pkg/suggest",
+		"internal/scaffold":          "internal/definition internal/generate internal/pluginfields internal/project internal/project/edit internal/repo/ internal/text/ pkg/suggest" + plan,
+		"internal/pluginfields":      "internal/definition internal/fieldspec internal/project internal/tfschema" + plan,
 		"internal/project/edit":      "internal/definition pkg/suggest",
 		"internal/discover":          "internal/number internal/fieldspec internal/repo/layout internal/tfschema internal/tfvalue internal/text/" + plan,
 		"internal/discover/query":    "internal/discover internal/project internal/text/",

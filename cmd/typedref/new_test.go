@@ -15,7 +15,8 @@ import (
 
 const (
 	newSchema = `{"format_version":"1.0","provider_schemas":{"example.com/acme/t":{
-		"provider":{"block":{"attributes":{"api_token":{"type":"string","required":true},"token_url":{"type":"string","optional":true}}}},
+		"provider":{"block":{"attributes":{"api_token":{"type":"string","required":true},"token_url":{"type":"string","optional":true},
+			"ca_file":{"type":"string","optional":true}}}},
 		"resource_schemas":{
 			"t_network":{"block":{"attributes":{"id":{"type":"string","computed":true},"slug":{"type":"string","required":true,"description":"Its slug."}}}},
 			"t_server":{"block":{"attributes":{"id":{"type":"string","computed":true},"network_id":{"type":"number","required":true}}}}}}}}`
@@ -41,10 +42,12 @@ resources:
   t_network: {plural: nets, externalName: {parameter: slug}}
   t_server:
 `)
-	w.run(newLine("--out @/out --config @/typedref.yaml --suggest"), 0, "api_token is named as a secret", "1 suggested references")
+	w.run(newLine("--out @/out --config @/typedref.yaml --suggest"), 0, "api_token is named as a secret",
+		"ca_file is named as a file, so a namespace's ProviderConfig refuses it", "1 suggested references")
 	out := filepath.Join(w.dir, "out")
 	for file, wants := range map[string][]string{
 		"typedref.yaml": {"module: example.com/new", "follow: false # Not yet.", "orderDeletion: true", "integers: ids", "requireReferences: true",
+			"api_token: sensitive: true", "ca_file: clusterOnly: true",
 			"source: example.com/acme/t", "version: 1.2.3", "network_id: {terraformName: t_network, attribute: id} # suggested"},
 		"package/crds/t.t.m.crossplane.io_nets.yaml":               {"name: v1beta1"},
 		"package/crds/t.t.crossplane.io_servers.yaml":              {"Runs things.", "Where it runs.", "set networkId, networkIdRef or networkIdSelector"},

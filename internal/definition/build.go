@@ -162,8 +162,12 @@ const SettingsName = "plugin"
 // Settings returns a provider whose one resource is the schema's provider block,
 // so that its fields are planned and generated as any others. raw may be empty.
 func Settings(c Config, raw json.RawMessage) Providers {
+	fields := map[string]fieldspec.Setting{}
+	for path, f := range c.Plugin.Fields {
+		fields[path] = f.Setting
+	}
 	b := builder{Input: Input{Config: c}}
-	b.Config.Resources = map[string]Resource{SettingsName: {Kind: "ProviderConfig", ShortGroup: new(""), Fields: c.Plugin.Fields}}
+	b.Config.Resources = map[string]Resource{SettingsName: {Kind: "ProviderConfig", ShortGroup: new(""), Fields: fields}}
 	var has struct{ Block json.RawMessage }
 	if json.Unmarshal(raw, &has) != nil || has.Block == nil {
 		raw = json.RawMessage(`{"block":{}}`)

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/typedref/typedref/internal/fieldspec"
+	"github.com/typedref/typedref/internal/tfschema"
 )
 
 // The values of Config.Scopes.
@@ -50,7 +51,32 @@ type Plugin struct {
 	Source  string `yaml:"source"`
 	Version string `yaml:"version"`
 	// Fields settles those of the schema's provider block.
-	Fields map[string]fieldspec.Setting `yaml:"fields"`
+	Fields map[string]PluginField `yaml:"fields"`
+}
+
+// A PluginField settles one setting of the provider block.
+type PluginField struct {
+	fieldspec.Setting `yaml:",inline"`
+	// ClusterOnly has a namespace's ProviderConfig refuse the setting. It is nil
+	// until the author has chosen.
+	ClusterOnly *bool `yaml:"clusterOnly"`
+	// KeepPlain keeps a sensitive setting's plain field beside its SecretRef, for
+	// the values that are stored in it. It takes no new ones.
+	KeepPlain bool `yaml:"keepPlain"`
+}
+
+// IsClusterOnly reports whether a namespace's ProviderConfig refuses the setting.
+func (f PluginField) IsClusterOnly() bool {
+	return f.ClusterOnly != nil && *f.ClusterOnly
+}
+
+// FieldsByPath returns Fields by paths that have no wildcards.
+func (p Plugin) FieldsByPath() map[string]PluginField {
+	fields := make(map[string]PluginField, len(p.Fields))
+	for spelt, f := range p.Fields {
+		fields[tfschema.Normalize(spelt)] = f
+	}
+	return fields
 }
 
 // Resource configures one Terraform resource. Upjet derives what is left out.

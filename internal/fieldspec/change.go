@@ -80,9 +80,3 @@ func (c Changes) IsSensitive(path string, inSchema bool) bool {
 	}
 	return inSchema
 }
-
-// NamesID reports whether a path ends in a field that is named id, *_id or *_ids.
-func NamesID(path string) bool {
-	name := path[strings.LastIndex(path, ".")+1:]
-	return name == "id" || strings.HasSuffix(name, "_id") || strings.HasSuffix(name, "_ids")
-}

@@ -5,17 +5,26 @@ import (
 	"encoding/json"
 
 	"github.com/typedref/typedref/internal/generate/upjetgen"
+	"github.com/typedref/typedref/internal/pluginfields"
 	"github.com/typedref/typedref/internal/project"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
 
 // OfProject returns a run as typedref.yaml asks for it.
 func OfProject(p *project.Project) Config {
-	c := p.Config
-	return Config{
-		Cluster: p.Cluster, Namespaced: p.Namespaced, PlanOptions: project.PlanOptions(c), CRDs: true, Standalone: true, Project: p,
-		Follow: c.Follow, OrderDeletion: c.OrderDeletion, RequireReferences: c.RequireReferences, HooksOff: c.WithoutHooks,
-	}
+	c := Config{Cluster: p.Cluster, Namespaced: p.Namespaced}
+	c.AddProject(p)
+	return c
+}
+
+// AddProject adds what typedref.yaml asks for, and takes back nothing that c has.
+func (c *Config) AddProject(p *project.Project) {
+	c.Project, c.CRDs, c.Standalone = p, true, true
+	c.PlanOptions = append(c.PlanOptions, project.PlanOptions(p.Config)...)
+	c.HooksOff = append(c.HooksOff, p.Config.WithoutHooks...)
+	c.Follow = c.Follow || p.Config.Follow
+	c.OrderDeletion = c.OrderDeletion || p.Config.OrderDeletion
+	c.RequireReferences = c.RequireReferences || p.Config.RequireReferences
 }
 
 // PlanAlone plans a project without its tree. It takes the scope that has the
@@ -31,7 +40,8 @@ func (c Config) finishPlan(plan *reference.Plan) *reference.Plan {
 		plan = plan.With(c.Project.Diagnostics...)
 	}
 	if c.isWhole() {
-		plan = plan.With(c.settingsPlan().Diagnostics()...)
+		settings := c.settingsPlan()
+		plan = plan.With(settings.Diagnostics()...).With(pluginfields.Check(c.Project, settings)...)
 	}
 	return plan
 }
@@ -49,7 +59,10 @@ func (c Config) whole() *upjetgen.Whole {
 	if !c.isWhole() {
 		return nil
 	}
-	w := &upjetgen.Whole{Settings: c.Project.Settings, SettingsPlan: c.settingsPlan(), Config: c.Project.Text, Schemas: map[string]json.RawMessage{}}
+	w := &upjetgen.Whole{
+		Settings: c.Project.Settings, SettingsPlan: c.settingsPlan(), Fields: c.Project.Config.Plugin.FieldsByPath(),
+		Config: c.Project.Text, Schemas: map[string]json.RawMessage{},
+	}
 	for name := range c.Project.Config.Resources {
 		w.Schemas[name] = c.Project.Schema.Resources[name]
 	}

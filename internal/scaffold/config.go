@@ -2,7 +2,6 @@ package scaffold
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,11 +9,12 @@ import (
 
 	"github.com/typedref/typedref/internal/definition"
 	"github.com/typedref/typedref/internal/generate"
+	"github.com/typedref/typedref/internal/pluginfields"
 	"github.com/typedref/typedref/internal/project"
 	"github.com/typedref/typedref/internal/project/edit"
 	"github.com/typedref/typedref/internal/repo/tree"
-	"github.com/typedref/typedref/internal/tfschema"
 	"github.com/typedref/typedref/pkg/suggest"
+	"github.com/typedref/typedref/pkg/types/reference"
 )
 
 const (
@@ -101,28 +101,17 @@ func (c Config) keys(start project.Config, s project.Schema) ([]edit.Key, error)
 	case start.Plugin.Version == "":
 		c.note("warning: the plugin's version is not known, so the provider takes the newest, which may not match the schema: set version under plugin in %s", project.ConfigFile)
 	}
-	for _, path := range unmarkedSecrets(start, s) {
-		c.note("%s: %s is named as a secret, so it comes from a Secret, though the schema does not mark it", definition.SettingsName, path)
-		keys = append(keys, edit.Key{Path: []string{"plugin", "fields", path, "sensitive"}, Value: "true", Bool: true})
-	}
-	return keys, nil
+	return append(keys, c.settingKeys(start, s)...), nil
 }
 
-var secretName = regexp.MustCompile(`(^|_)(token|secret|password|passphrase|credentials|pem_file|client_certificate|(api|app|access|secret|private|service|client|license)_?key)$`)
-
-// unmarkedSecrets finds the settings that look like credentials. Most Terraform
-// providers do not mark them, since their settings never show in a plan.
-func unmarkedSecrets(c project.Config, s project.Schema) (paths []string) {
-	for _, r := range definition.Settings(c, s.Settings).Cluster.Resources {
-		_ = tfschema.Walk(r.TerraformResource, tfschema.Generated, func(n tfschema.Node) bool { // The file's depth is checked.
-			_, settled := c.Plugin.Fields[n.Path]
-			if !n.IsElement && !settled && !n.Schema.Sensitive && tfschema.GoType(n.Schema.Type) == "string" && secretName.MatchString(n.Name) {
-				paths = append(paths, n.Path)
-			}
-			return !n.Schema.Sensitive && !settled
-		})
+// settingKeys returns the choices about credentials, files and commands that the config leaves open.
+func (c Config) settingKeys(start project.Config, s project.Schema) (keys []edit.Key) {
+	settings := definition.Settings(start, s.Settings).Cluster
+	for _, choice := range pluginfields.Open(start, settings, reference.NewPlan(settings)) {
+		c.note("%s: %s %s, so %s", definition.SettingsName, choice.Path, choice.Reason, choice.Key.Effect())
+		keys = append(keys, edit.Key{Path: []string{"plugin", "fields", choice.Spelt, string(choice.Key)}, Value: "true", Bool: true})
 	}
-	return paths
+	return keys
 }
 
 func (c Config) withSuggestions(text []byte, s project.Schema) ([]byte, error) {

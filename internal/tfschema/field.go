@@ -79,3 +79,11 @@ func LeafType(field *schema.Schema) schema.ValueType {
 func IsNumber(t schema.ValueType) bool {
 	return t == schema.TypeInt || t == schema.TypeFloat
 }
+
+// IsText reports whether a field is a string, or a list, a set or a map of strings.
+func IsText(field *schema.Schema) bool {
+	if IsCollection(field.Type) {
+		field = Elem(field)
+	}
+	return field != nil && field.Type == schema.TypeString
+}

@@ -93,6 +93,17 @@ func Find(block *schema.Resource, view View, path string) *schema.Schema {
 	return field
 }
 
+// AlwaysRequired reports whether a field, and each block on the way to it, is required.
+func AlwaysRequired(block *schema.Resource, path string) bool {
+	for name := range strings.SplitSeq(path, ".") {
+		if block == nil || block.Schema[name] == nil || !block.Schema[name].Required {
+			return false
+		}
+		block = Block(block.Schema[name])
+	}
+	return true
+}
+
 // Walk visits what is below a resource, and enters the nodes for which visit
 // returns true.
 func Walk(resource *schema.Resource, view View, visit func(Node) bool) error {

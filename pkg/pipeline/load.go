@@ -5,14 +5,13 @@ import (
 
 	"github.com/crossplane/upjet/v2/pkg/config"
 
-	"github.com/typedref/typedref/internal/generate"
 	"github.com/typedref/typedref/internal/project"
 )
 
 // A Project holds the arguments of Run for a repository that `typedref new` made.
 type Project struct {
 	Cluster, Namespaced *config.Provider
-	// Option has all that typedref.yaml asks for. Pass it before any other.
+	// Option has all that typedref.yaml asks for. Other options add to it, in any order.
 	Option Option
 }
 
@@ -23,9 +22,6 @@ func Load(rootDir string, configure func(*config.Provider)) (Project, error) {
 	if err != nil {
 		return Project{}, err
 	}
-	return Project{Cluster: p.Cluster, Namespaced: p.Namespaced, Option: Option{func(s *settings) {
-		c := generate.OfProject(p)
-		c.Cluster, c.Namespaced, c.Root = s.Cluster, s.Namespaced, s.Root
-		s.Config = c
-	}}}, nil
+	option := Option{func(s *settings) { s.AddProject(p) }}
+	return Project{Cluster: p.Cluster, Namespaced: p.Namespaced, Option: option}, nil
 }

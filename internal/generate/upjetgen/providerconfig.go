@@ -57,11 +57,21 @@ func (g *Generator) providerConfig(out *Output) error {
 			built, spec := newStructs(gen, imports), gen.ForProviderType.Obj().Name()
 			settings.editFields(built, gen, r, settings.changes[name])
 			markSettings(built, spec, original, settings.changes[name])
+			local := kind.Scope == tjtypes.CRDScopeNamespaced
+			guard := settingsGuard{
+				all: built, spec: spec, r: original, changes: settings.changes[name], fields: g.Whole.Fields, local: local,
+			}
+			guard.apply()
 			maps.Copy(all, built.reachable(spec))
 			kinds[i].Spec = spec
+
+			if guard.refusesAll() {
+				continue // No example would be valid.
+			}
+			sample := sampler{r: original, changes: settings.changes[name], local: local, secrets: true, refused: guard.refuses}
 			g.addSample(out, name, path.Join(g.Scope.Dir(layout.Examples), strings.ToLower(kind.Kind)+".yaml"), manifest{
 				APIVersion: p.RootGroup + "/" + configVersion, Kind: kind.Kind, Metadata: metadata{Name: "default"},
-				Spec: sampler{r: original, changes: settings.changes[name], local: kind.Scope == tjtypes.CRDScopeNamespaced, secrets: true}.block(tfschema.Root(original.TerraformResource)),
+				Spec: sample.block(tfschema.Root(original.TerraformResource)),
 			}, kind.Scope)
 		}
 	}
@@ -86,8 +96,8 @@ func markSettings(all structs, spec string, r *config.Resource, changes fieldspe
 		if secret := holder.field(goName + "SecretRef"); changes.IsSensitive(n.Path, n.Schema.Sensitive) && secret != nil {
 			f = secret
 			f.tag += fmt.Sprintf(` %s:"%s"`, map[bool]string{false: fieldspec.SecretTag, true: fieldspec.JSONSecretTag}[changes[n.Path].Form == fieldspec.Secret], n.Name)
-			if !n.Schema.Required && !strings.HasPrefix(f.goType, "*") {
-				f.goType, f.tag = "*"+f.goType, strings.Replace(f.tag, `" tf:`, `,omitempty" tf:`, 1)
+			if !n.Schema.Required {
+				omitWhenUnset(f)
 			}
 		}
 		if f != nil && n.Schema.Required {
@@ -95,4 +105,11 @@ func markSettings(all structs, spec string, r *config.Resource, changes fieldspe
 		}
 		return !changes[n.Path].Form.Whole()
 	})
+}
+
+func omitWhenUnset(secretRef *fieldDecl) {
+	if !strings.HasPrefix(secretRef.goType, "*") {
+		secretRef.goType = "*" + secretRef.goType
+		secretRef.tag = strings.Replace(secretRef.tag, `" tf:`, `,omitempty" tf:`, 1)
+	}
 }

@@ -71,6 +71,8 @@ type sampler struct {
 	local bool
 	// secrets adds the optional ones at the top, which is where credentials are.
 	secrets bool
+	// refused, if set, says which fields the kind does not take.
+	refused func(path string) bool
 	// folded is set inside a JSON field, where names and shapes are Terraform's.
 	folded bool
 }
@@ -83,6 +85,9 @@ func (s sampler) block(n tfschema.Node) object {
 		required := (!f.Schema.Optional && !f.Schema.Computed) || slices.Contains(s.r.RequiredFields(), snake)
 		wanted := required || (s.secrets && sensitive && n.Path == "" && !tjtypes.IsObservation(f.Schema))
 		if !wanted || f.Path == "id" || change.Form == fieldspec.Omitted || slices.Contains(s.r.ExternalName.OmittedFields, f.Path) {
+			continue
+		}
+		if s.refused != nil && s.refused(f.Path) {
 			continue
 		}
 		field := name.NewFromSnake(cmp.Or(change.Alias, snake))

@@ -14,6 +14,7 @@ import (
 	terraform "github.com/hashicorp/terraform-json"
 	"github.com/pkg/errors"
 
+	"github.com/typedref/typedref/internal/definition"
 	"github.com/typedref/typedref/internal/repo/gofile"
 	"github.com/typedref/typedref/internal/repo/layout"
 	"github.com/typedref/typedref/internal/schemafile"
@@ -25,6 +26,8 @@ type Whole struct {
 	// Settings has one resource, which is the schema's provider block.
 	Settings     *config.Provider
 	SettingsPlan *reference.Plan
+	// Fields has what the author has settled of that block, by path.
+	Fields map[string]definition.PluginField
 	// Config is the text of typedref.yaml, and Schemas has its resources.
 	Config  []byte
 	Schemas map[string]json.RawMessage

@@ -109,7 +109,7 @@ func (s settler) form(n tfschema.Node, setting fieldspec.Setting, sensitive bool
 func (s settler) secretForm(n tfschema.Node) (fieldspec.Form, string) {
 	isText := func(field *schema.Schema) bool { return field != nil && field.Type == schema.TypeString }
 	field, block := n.Schema, tfschema.Block(n.Schema)
-	text := isText(field) || (tfschema.IsCollection(field.Type) && isText(tfschema.Elem(field)))
+	text := tfschema.IsText(field)
 	switch {
 	case tjtypes.IsObservation(field):
 		if text || (block != nil && !slices.ContainsFunc(slices.Collect(maps.Values(block.Schema)), func(f *schema.Schema) bool { return !isText(f) })) {
