@@ -47,6 +47,8 @@ func SetupGated(mgr ctrl.Manager, o tjcontroller.Options) error {
 
 // Setup adds a controller that reconciles Firewall managed resources.
 func Setup(mgr ctrl.Manager, o tjcontroller.Options) error {
+	guard := exact.NewGuard(mgr, xpresource.ManagedKind(v1alpha1.Firewall_GroupVersionKind))
+	mgr = guard.Manager()
 	name := managed.ControllerName(v1alpha1.Firewall_GroupVersionKind.String())
 	var initializers managed.InitializerChain
 	eventHandler := handler.NewEventHandler(handler.WithLogger(o.Logger.WithValues("gvk", v1alpha1.Firewall_GroupVersionKind)))
@@ -55,8 +57,8 @@ func Setup(mgr ctrl.Manager, o tjcontroller.Options) error {
 		managed.WithReferenceResolver(persist.NewResolver(mgr.GetClient())),
 		managed.WithCriticalAnnotationUpdater(persist.NewAnnotationUpdater(mgr.GetClient())),
 		managed.WithExternalConnecter(
-			exact.Hooks{Numbers: true, NumericID: true, DecimalNames: true}.NewTerraformPluginFrameworkAsyncConnector(mgr.GetClient(), o.OperationTrackerStore, o.SetupFn, o.Provider.Resources["acme_firewall"],
-				tjcontroller.WithTerraformPluginFrameworkAsyncLogger(o.Logger),
+			exact.Hooks{Numbers: true, NumericID: true, DecimalNames: true, Guard: guard}.NewTerraformPluginFrameworkAsyncConnector(mgr.GetClient(), o.OperationTrackerStore, o.SetupFn, o.Provider.Resources["acme_firewall"],
+				tjcontroller.WithTerraformPluginFrameworkAsyncLogger(exact.WithoutDiffs(o.Logger)),
 				tjcontroller.WithTerraformPluginFrameworkAsyncConnectorEventHandler(eventHandler),
 				tjcontroller.WithTerraformPluginFrameworkAsyncCallbackProvider(ac),
 				tjcontroller.WithTerraformPluginFrameworkAsyncMetricRecorder(metrics.NewMetricRecorder(v1alpha1.Firewall_GroupVersionKind, mgr, o.PollInterval)),
@@ -94,6 +96,7 @@ func Setup(mgr ctrl.Manager, o tjcontroller.Options) error {
 	r := managed.NewReconciler(mgr, xpresource.ManagedKind(v1alpha1.Firewall_GroupVersionKind), opts...)
 
 	return ctrl.NewControllerManagedBy(mgr).
+		WatchesRawSource(guard).
 		WatchesRawSource(watch.Targets(mgr, xpresource.ManagedKind(v1alpha1.Firewall_GroupVersionKind))).
 		Named(name).
 		WithOptions(o.ForControllerRuntime()).

@@ -47,6 +47,8 @@ func SetupGated(mgr ctrl.Manager, o tjcontroller.Options) error {
 
 // Setup adds a controller that reconciles Ruleset managed resources.
 func Setup(mgr ctrl.Manager, o tjcontroller.Options) error {
+	guard := exact.NewGuard(mgr, xpresource.ManagedKind(v1alpha1.Ruleset_GroupVersionKind))
+	mgr = guard.Manager()
 	name := managed.ControllerName(v1alpha1.Ruleset_GroupVersionKind.String())
 	var initializers managed.InitializerChain
 	eventHandler := handler.NewEventHandler(handler.WithLogger(o.Logger.WithValues("gvk", v1alpha1.Ruleset_GroupVersionKind)))
@@ -54,7 +56,7 @@ func Setup(mgr ctrl.Manager, o tjcontroller.Options) error {
 	opts := []managed.ReconcilerOption{
 		managed.WithReferenceResolver(persist.NewResolver(mgr.GetClient())),
 		managed.WithCriticalAnnotationUpdater(persist.NewAnnotationUpdater(mgr.GetClient())),
-		managed.WithExternalConnecter(exact.Hooks{Numbers: true, NumericID: true, DecimalNames: true}.NewConnector(mgr.GetClient(), o.WorkspaceStore, o.SetupFn, o.Provider.Resources["github_organization_ruleset"], tjcontroller.WithLogger(o.Logger), tjcontroller.WithConnectorEventHandler(eventHandler),
+		managed.WithExternalConnecter(exact.Hooks{Numbers: true, NumericID: true, DecimalNames: true, Guard: guard}.NewConnector(mgr.GetClient(), o.WorkspaceStore, o.SetupFn, o.Provider.Resources["github_organization_ruleset"], tjcontroller.WithLogger(o.Logger), tjcontroller.WithConnectorEventHandler(eventHandler),
 			tjcontroller.WithCallbackProvider(ac),
 		)),
 		managed.WithLogger(o.Logger.WithValues("controller", name)),
@@ -90,6 +92,7 @@ func Setup(mgr ctrl.Manager, o tjcontroller.Options) error {
 	r := managed.NewReconciler(mgr, xpresource.ManagedKind(v1alpha1.Ruleset_GroupVersionKind), opts...)
 
 	return ctrl.NewControllerManagedBy(mgr).
+		WatchesRawSource(guard).
 		WatchesRawSource(watch.Targets(mgr, xpresource.ManagedKind(v1alpha1.Ruleset_GroupVersionKind))).
 		Named(name).
 		WithOptions(o.ForControllerRuntime()).

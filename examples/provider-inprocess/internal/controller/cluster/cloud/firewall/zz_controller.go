@@ -47,6 +47,8 @@ func SetupGated(mgr ctrl.Manager, o tjcontroller.Options) error {
 
 // Setup adds a controller that reconciles Firewall managed resources.
 func Setup(mgr ctrl.Manager, o tjcontroller.Options) error {
+	guard := exact.NewGuard(mgr, xpresource.ManagedKind(v1alpha1.Firewall_GroupVersionKind))
+	mgr = guard.Manager()
 	name := managed.ControllerName(v1alpha1.Firewall_GroupVersionKind.String())
 	var initializers managed.InitializerChain
 	eventHandler := handler.NewEventHandler(handler.WithLogger(o.Logger.WithValues("gvk", v1alpha1.Firewall_GroupVersionKind)))
@@ -54,8 +56,8 @@ func Setup(mgr ctrl.Manager, o tjcontroller.Options) error {
 		managed.WithReferenceResolver(persist.NewResolver(mgr.GetClient())),
 		managed.WithCriticalAnnotationUpdater(persist.NewAnnotationUpdater(mgr.GetClient())),
 		managed.WithExternalConnecter(
-			exact.Hooks{Numbers: true, NumericID: true, DecimalNames: true}.NewTerraformPluginFrameworkConnector(mgr.GetClient(), o.SetupFn, o.Provider.Resources["acme_firewall"], o.OperationTrackerStore,
-				tjcontroller.WithTerraformPluginFrameworkLogger(o.Logger),
+			exact.Hooks{Numbers: true, NumericID: true, DecimalNames: true, Guard: guard}.NewTerraformPluginFrameworkConnector(mgr.GetClient(), o.SetupFn, o.Provider.Resources["acme_firewall"], o.OperationTrackerStore,
+				tjcontroller.WithTerraformPluginFrameworkLogger(exact.WithoutDiffs(o.Logger)),
 				tjcontroller.WithTerraformPluginFrameworkMetricRecorder(metrics.NewMetricRecorder(v1alpha1.Firewall_GroupVersionKind, mgr, o.PollInterval)),
 				tjcontroller.WithTerraformPluginFrameworkManagementPolicies(o.Features.Enabled(features.EnableBetaManagementPolicies)))),
 		managed.WithLogger(o.Logger.WithValues("controller", name)),
@@ -91,6 +93,7 @@ func Setup(mgr ctrl.Manager, o tjcontroller.Options) error {
 	r := managed.NewReconciler(mgr, xpresource.ManagedKind(v1alpha1.Firewall_GroupVersionKind), opts...)
 
 	return ctrl.NewControllerManagedBy(mgr).
+		WatchesRawSource(guard).
 		WatchesRawSource(watch.Targets(mgr, xpresource.ManagedKind(v1alpha1.Firewall_GroupVersionKind))).
 		Named(name).
 		WithOptions(o.ForControllerRuntime()).

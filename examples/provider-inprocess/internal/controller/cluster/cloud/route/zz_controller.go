@@ -47,6 +47,8 @@ func SetupGated(mgr ctrl.Manager, o tjcontroller.Options) error {
 
 // Setup adds a controller that reconciles Route managed resources.
 func Setup(mgr ctrl.Manager, o tjcontroller.Options) error {
+	guard := exact.NewGuard(mgr, xpresource.ManagedKind(v1alpha1.Route_GroupVersionKind))
+	mgr = guard.Manager()
 	name := managed.ControllerName(v1alpha1.Route_GroupVersionKind.String())
 	var initializers managed.InitializerChain
 	initializers = append(initializers, managed.NewNameAsExternalName(mgr.GetClient()))
@@ -54,7 +56,7 @@ func Setup(mgr ctrl.Manager, o tjcontroller.Options) error {
 	opts := []managed.ReconcilerOption{
 		managed.WithReferenceResolver(persist.NewResolver(mgr.GetClient())),
 		managed.WithCriticalAnnotationUpdater(persist.NewAnnotationUpdater(mgr.GetClient())),
-		managed.WithExternalConnecter(exact.Hooks{Numbers: true, NumericID: true, DecimalNames: true}.NewTerraformPluginSDKConnector(mgr.GetClient(), o.SetupFn, o.Provider.Resources["acme_route"], o.OperationTrackerStore,
+		managed.WithExternalConnecter(exact.Hooks{Numbers: true, NumericID: true, DecimalNames: true, Guard: guard}.NewTerraformPluginSDKConnector(mgr.GetClient(), o.SetupFn, o.Provider.Resources["acme_route"], o.OperationTrackerStore,
 			tjcontroller.WithTerraformPluginSDKLogger(o.Logger),
 			tjcontroller.WithTerraformPluginSDKMetricRecorder(metrics.NewMetricRecorder(v1alpha1.Route_GroupVersionKind, mgr, o.PollInterval)),
 			tjcontroller.WithTerraformPluginSDKManagementPolicies(o.Features.Enabled(features.EnableBetaManagementPolicies)))),
@@ -91,6 +93,7 @@ func Setup(mgr ctrl.Manager, o tjcontroller.Options) error {
 	r := managed.NewReconciler(mgr, xpresource.ManagedKind(v1alpha1.Route_GroupVersionKind), opts...)
 
 	return ctrl.NewControllerManagedBy(mgr).
+		WatchesRawSource(guard).
 		WatchesRawSource(watch.Targets(mgr, xpresource.ManagedKind(v1alpha1.Route_GroupVersionKind))).
 		Named(name).
 		WithOptions(o.ForControllerRuntime()).

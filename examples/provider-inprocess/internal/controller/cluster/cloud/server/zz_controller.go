@@ -47,13 +47,15 @@ func SetupGated(mgr ctrl.Manager, o tjcontroller.Options) error {
 
 // Setup adds a controller that reconciles Server managed resources.
 func Setup(mgr ctrl.Manager, o tjcontroller.Options) error {
+	guard := exact.NewGuard(mgr, xpresource.ManagedKind(v1alpha1.Server_GroupVersionKind))
+	mgr = guard.Manager()
 	name := managed.ControllerName(v1alpha1.Server_GroupVersionKind.String())
 	var initializers managed.InitializerChain
 	eventHandler := handler.NewEventHandler(handler.WithLogger(o.Logger.WithValues("gvk", v1alpha1.Server_GroupVersionKind)))
 	opts := []managed.ReconcilerOption{
 		managed.WithReferenceResolver(persist.NewResolver(mgr.GetClient())),
 		managed.WithCriticalAnnotationUpdater(persist.NewAnnotationUpdater(mgr.GetClient())),
-		managed.WithExternalConnecter(exact.Hooks{Numbers: true, NumericID: true, DecimalNames: true}.NewTerraformPluginSDKConnector(mgr.GetClient(), o.SetupFn, o.Provider.Resources["acme_server"], o.OperationTrackerStore,
+		managed.WithExternalConnecter(exact.Hooks{Numbers: true, NumericID: true, DecimalNames: true, Guard: guard}.NewTerraformPluginSDKConnector(mgr.GetClient(), o.SetupFn, o.Provider.Resources["acme_server"], o.OperationTrackerStore,
 			tjcontroller.WithTerraformPluginSDKLogger(o.Logger),
 			tjcontroller.WithTerraformPluginSDKMetricRecorder(metrics.NewMetricRecorder(v1alpha1.Server_GroupVersionKind, mgr, o.PollInterval)),
 			tjcontroller.WithTerraformPluginSDKManagementPolicies(o.Features.Enabled(features.EnableBetaManagementPolicies)))),
@@ -90,6 +92,7 @@ func Setup(mgr ctrl.Manager, o tjcontroller.Options) error {
 	r := managed.NewReconciler(mgr, xpresource.ManagedKind(v1alpha1.Server_GroupVersionKind), opts...)
 
 	return ctrl.NewControllerManagedBy(mgr).
+		WatchesRawSource(guard).
 		WatchesRawSource(watch.Targets(mgr, xpresource.ManagedKind(v1alpha1.Server_GroupVersionKind))).
 		Named(name).
 		WithOptions(o.ForControllerRuntime()).
