@@ -32,7 +32,7 @@ lint: ## Run golangci-lint, and install it into .tools if need be
 reviewable: generate lint test ## Generate, lint and test
 
 race: ## Run the generator's and the run-time packages' tests under the race detector
-	go test $(STRIP) -race -timeout=30m ./internal/generate/... ./internal/live/... ./internal/repo/... ./pkg/pipeline/... ./pkg/resolve/... ./pkg/exact/...
+	go test $(STRIP) -race -timeout=30m ./internal/connector/... ./internal/generate/... ./internal/live/... ./internal/repo/... ./pkg/pipeline/... ./pkg/resolve/... ./pkg/exact/...
 
 api: ## Check that the exported API is compatible with the last release
 	go test $(STRIP) -count=1 -v -run TestTheReleasedAPI ./internal/testkit/released -apidiff='$(CURDIR)/hack/apidiff'

@@ -41,6 +41,8 @@ type Server struct {
 	mux *http.ServeMux
 	// pause is held while requests must wait.
 	pause sync.RWMutex
+	// held is locked while a creation is carried out and not answered.
+	held  sync.RWMutex
 	delay atomic.Int64
 
 	mu       sync.Mutex
@@ -68,6 +70,7 @@ func (s *Server) handle(pattern string, serve func(r *http.Request, body object)
 		s.pause.RLock()
 		defer s.pause.RUnlock()
 		raw, _ := io.ReadAll(r.Body) // A cut body decodes to nothing.
+		defer s.awaitRelease(r)      // The answer is in a buffer until then.
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if r.Method != http.MethodGet {
@@ -103,6 +106,19 @@ func parse(raw []byte) object {
 func (s *Server) Pause() (resume func()) {
 	s.pause.Lock()
 	return sync.OnceFunc(s.pause.Unlock)
+}
+
+// HoldCreations keeps back the answer to each POST, which has had its effect, until release is called.
+func (s *Server) HoldCreations() (release func()) {
+	s.held.Lock()
+	return sync.OnceFunc(s.held.Unlock)
+}
+
+func (s *Server) awaitRelease(r *http.Request) {
+	if r.Method == http.MethodPost {
+		s.held.RLock()
+		defer s.held.RUnlock()
+	}
 }
 
 // Slow makes each request take some time.
@@ -155,6 +171,18 @@ func (s *Server) Field(kind, id, path string) string {
 // Set is Field for a list whose order means nothing: it sorts the list.
 func (s *Server) Set(kind, id, path string) string {
 	return s.field(kind, id, path, true)
+}
+
+// Named returns the IDs of the stored objects that have a name.
+func (s *Server) Named(kind, name string) (ids []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for id, o := range s.objects[kind] {
+		if o["name"] == name {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 // Writes returns the writes so far whose body holds the given text.

@@ -21,8 +21,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 )
 
-// A Cluster is an etcd and a kube-apiserver. It has no controller manager, so
-// nothing collects garbage and a namespace never finishes deleting.
+// A Cluster is an etcd and a kube-apiserver. Until CollectGarbage is called,
+// nothing does, and a namespace never finishes deleting.
 type Cluster struct {
 	// Config, Client and Kubeconfig are the administrator's. Client is uncached.
 	Config     *rest.Config
@@ -74,6 +74,14 @@ func Start(t testing.TB, flags ...string) *Cluster {
 	c.Client, err = client.New(c.Config, client.Options{})
 	Must(t, err)
 	return c
+}
+
+// CollectGarbage starts Kubernetes' own controllers for owned objects and for namespaces.
+// Install the CRDs first: it looks for new kinds only twice a minute.
+func (c *Cluster) CollectGarbage(t testing.TB) {
+	t.Helper()
+	startProcess(t, Program(t, "kube-controller-manager"), nil, "--kubeconfig="+c.Kubeconfig,
+		"--controllers=garbage-collector-controller,namespace-controller", "--leader-elect=false", "--secure-port=0")
 }
 
 // StopAPIServer kills the API server. etcd keeps the objects.

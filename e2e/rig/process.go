@@ -16,6 +16,7 @@ type Process struct {
 	env  []string
 	log  string
 
+	pid    int
 	kill   func()
 	exited chan struct{}
 }
@@ -70,7 +71,7 @@ func (p *Process) Start(t testing.TB) {
 		_ = cmd.Wait()
 		close(exited)
 	}()
-	p.exited = exited
+	p.pid, p.exited = cmd.Process.Pid, exited
 	p.kill = func() {
 		killGroup()
 		<-exited
@@ -83,6 +84,12 @@ func (p *Process) Kill() {
 		p.kill()
 		p.kill = nil
 	}
+}
+
+// Terminate sends SIGTERM to the program alone, as the kubelet does, and does not wait.
+func (p *Process) Terminate(t testing.TB) {
+	t.Helper()
+	Must(t, syscall.Kill(p.pid, syscall.SIGTERM))
 }
 
 // Running reports whether the program has neither exited nor been killed.

@@ -2,7 +2,9 @@ package rig
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path"
@@ -37,6 +39,28 @@ func AcmeTerraform(t testing.TB, module string) []string {
 		packages = append(packages, dir)
 	}
 	return terraformWith(t, packages)
+}
+
+// DumpAcmeSchema writes a module's config/schema.json from the plugins of AcmeTerraform, as one provider's.
+func DumpAcmeSchema(t testing.TB, module string, env []string) {
+	t.Helper()
+	dumped, _ := Schema(t, env, "hashicorp/acmesdk", "hashicorp/acmeframework")
+	type resources struct {
+		ByName map[string]json.RawMessage `json:"resource_schemas"`
+	}
+	var file struct {
+		Version   string               `json:"format_version"`
+		Providers map[string]resources `json:"provider_schemas"`
+	}
+	Must(t, json.Unmarshal(dumped, &file))
+	both := resources{map[string]json.RawMessage{}}
+	for _, half := range file.Providers {
+		maps.Copy(both.ByName, half.ByName)
+	}
+	file.Providers = map[string]resources{"acme": both}
+	merged, err := json.Marshal(file)
+	Must(t, err)
+	Must(t, os.WriteFile(filepath.Join(module, "config", "schema.json"), merged, 0o600))
 }
 
 // Schema returns what `terraform providers schema -json` prints for some short sources.

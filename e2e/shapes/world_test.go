@@ -1,9 +1,7 @@
 package shapes
 
 import (
-	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,23 +27,7 @@ func build(t *testing.T) (dir string, env []string) {
 	rig.Replace(t, generator, `"os"`, fmt.Sprintf("%q\n%q\n%q", "os", internal+"tfsdk", internal+"tfframework"))
 
 	env = rig.AcmeTerraform(t, dir)
-	dumped, _ := rig.Schema(t, env, "hashicorp/acmesdk", "hashicorp/acmeframework")
-	type resources struct {
-		ByName map[string]json.RawMessage `json:"resource_schemas"`
-	}
-	var file struct {
-		Version   string               `json:"format_version"`
-		Providers map[string]resources `json:"provider_schemas"`
-	}
-	rig.Must(t, json.Unmarshal(dumped, &file))
-	both := resources{map[string]json.RawMessage{}}
-	for _, half := range file.Providers {
-		maps.Copy(both.ByName, half.ByName)
-	}
-	file.Providers = map[string]resources{"acme": both}
-	merged, err := json.Marshal(file)
-	rig.Must(t, err)
-	rig.Must(t, os.WriteFile(filepath.Join(dir, "config", "schema.json"), merged, 0o600))
+	rig.DumpAcmeSchema(t, dir, env)
 	rig.Generate(t, dir)
 	return dir, env
 }

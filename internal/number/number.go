@@ -13,6 +13,7 @@ package number
 import (
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/pkg/errors"
 )
@@ -75,6 +76,17 @@ func Reprinted(text string, bits int) (float64, error) {
 		return 0, ErrRounded
 	}
 	return f, nil
+}
+
+// LosesDigits reports whether a fraction is neither a float64's shortest text nor its exact value.
+func LosesDigits(text string) bool {
+	const mostDecimals = 1074
+	plain, err := Plain(text)
+	if _, rounded := Reprinted(text, 64); err != nil || rounded == nil || IsInteger(plain) {
+		return false
+	}
+	f, _ := strconv.ParseFloat(plain, 64)
+	return strings.TrimRight(strconv.FormatFloat(f, 'f', mostDecimals, 64), "0") != plain
 }
 
 // RoundsTo reports whether a tool that keeps numbers in a float64 prints one

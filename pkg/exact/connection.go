@@ -40,6 +40,8 @@ type connection struct {
 	parameters  reflect.Type
 	deleting    bool
 	fromNew     bool
+	// creating is set once a read has found nothing, if that changes what Terraform is to get.
+	creating bool
 	// specRefused is set when a resource is let through only to be deleted.
 	specRefused error
 
@@ -140,6 +142,9 @@ func (c *connection) connect(ctx context.Context) error {
 	}
 
 	c.hideState()
+	if c.creating {
+		return nil // The next reconcile compares the inputs as they were at first.
+	}
 	// What cannot be encoded only makes a change go unnoticed, and so wait for the back-off.
 	encoded, _ := json.Marshal([]any{c.sent, c.deleting, meta.GetExternalName(c.resource), c.credentials.all(), c.settings()})
 	sum := sha256.Sum256(encoded)
@@ -154,6 +159,9 @@ func (c *connection) readManifest(parameters map[string]any) error {
 	}
 	c.converted = true
 	object.AddEmpties(parameters, field(c.resource, "Spec", "ForProvider"), object.TerraformTag)
+	if c.creating {
+		c.addInitialEmpties(parameters)
+	}
 	c.unescape(parameters)
 	return nil
 }

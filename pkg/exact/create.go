@@ -34,6 +34,8 @@ func (c *connection) Create(ctx context.Context, mg xpresource.Managed) (managed
 		failed: tferrors.NewAsyncCreateFailed,
 		call: func(ctx context.Context, tr resource.Terraformed) (err error) {
 			created, err = c.client.Create(ctx, tr)
+			c.hideState()
+			c.hidePrivate(tr)
 			if err != nil {
 				c.namePartial(tr)
 			}

@@ -1,4 +1,4 @@
-// Package exact keeps numbers exact between a managed resource and Terraform.
+// Package exact keeps numbers, text and secrets exact between a managed resource and Terraform.
 // Generated controllers call it, and terraformed files its child exactjson. A
 // provider's author needs them only for code that typedref does not generate.
 //
@@ -20,5 +20,8 @@
 //
 // A number that its Go field or its Terraform attribute cannot hold is refused
 // with an error from Initialize, Connect or Observe, so before any write to the
-// vendor. Nothing is refused while the resource is being deleted.
+// vendor. A resource that is refused can still be deleted (refused.go).
+//
+// One reconcile is a connection: observe.go, then write.go or create.go. What differs
+// between the CLI, SDKv2 and the Framework is behind its route.
 package exact

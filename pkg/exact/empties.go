@@ -11,6 +11,16 @@ import (
 	"github.com/typedref/typedref/internal/tfvalue"
 )
 
+// addInitialEmpties is for a creation alone: upjet would not ignore a later change to such a field.
+func (c *connection) addInitialEmpties(parameters map[string]any) (added bool) {
+	return object.AddEmpties(parameters, field(c.resource, "Spec", "InitProvider"), object.TerraformTag)
+}
+
+func (c *connection) hasInitialEmpties() bool {
+	initial, _ := c.resource.GetInitParameters() // Connect has reported any error.
+	return c.addInitialEmpties(initial)
+}
+
 // An unemptied field is an empty collection in the spec, and has elements at the vendor.
 type unemptied struct {
 	field string

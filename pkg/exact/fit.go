@@ -115,7 +115,9 @@ func (c *connection) fitNumber(v any, at omission) (any, bool) {
 		return v, true
 	}
 	var err error
-	if at.kind == reflect.Int64 {
+	if f, isFloat := v.(float64); isFloat && c.rounded[f] != "" {
+		at.text, err = c.rounded[f], number.ErrRounded
+	} else if at.kind == reflect.Int64 {
 		_, err = number.Int64(at.text)
 	} else if _, isLarge := number.LargeText(v); isLarge {
 		// Showing it does no harm. Late initialization and references refuse it.

@@ -167,6 +167,26 @@ func TestFrameworkFloatIsRefused(t *testing.T) {
 	must(t, v.reconcile(t, newThing(t, "", `{"ratio":16777216}`)))
 }
 
+func TestAFractionWithTooManyDigitsIsNotRounded(t *testing.T) {
+	const long, exactTenth = "0.12345678901234567890123", "0.1000000000000000055511151231257827021181583404541015625"
+	imported := func(size, spec string) (*thing, error) {
+		n, _, err := big.ParseFloat(size, 10, 512, big.ToNearestEven)
+		must(t, err)
+		v, th := newFWVendor(7), newThing(t, "7", spec)
+		v.objects[7] = model{ID: types.Int64Value(7), Size: types.NumberValue(n)}
+		return th, v.reconcile(t, th)
+	}
+	_, err := imported(long, "{}")
+	wantError(t, err, "size: the vendor's value "+long, "set the field yourself")
+	_, err = imported(long, `{"size":0.5}`)
+	wantError(t, err, "no test expects an update")
+
+	for _, held := range []string{"0.1", exactTenth} {
+		th, _ := imported(held, "{}")
+		wantJSON(t, "the size", th.Spec.ForProvider.Size, "0.1")
+	}
+}
+
 func TestFrameworkStatePastInt64(t *testing.T) {
 	v, th := newFWVendor(7), newThing(t, "7", "{}")
 	v.objects[7] = model{ID: types.Int64Value(7), Size: types.NumberValue(big.NewFloat(1e19))}

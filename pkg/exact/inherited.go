@@ -18,6 +18,10 @@ import (
 // asWrittenAnnotation lets such an object go on.
 const asWrittenAnnotation = "typedref.github.io/as-written"
 
+func (c *connection) sendsAsWritten() bool {
+	return c.resource.GetAnnotations()[asWrittenAnnotation] == "true"
+}
+
 func wasManaged(tr resource.Terraformed) bool {
 	_, hasPrivateState := tr.GetAnnotations()[resource.AnnotationKeyPrivateRawAttribute]
 	return hasPrivateState || tr.GetID() != "" || !meta.GetExternalCreateSucceeded(tr).IsZero()
@@ -32,7 +36,7 @@ func (c *connection) checkInherited(o managed.ExternalObservation, readErr error
 	if emptied := c.unemptied(); problem == "" && len(emptied) > 0 && !o.ResourceUpToDate {
 		problem = emptied[0].String() + ", and an empty value was not sent before: to keep the vendor's, remove the field"
 	}
-	if problem != "" && c.mayWrite() && c.resource.GetAnnotations()[asWrittenAnnotation] != "true" {
+	if problem != "" && c.mayWrite() && !c.sendsAsWritten() {
 		return errors.Errorf(`%s; to send it as it is written, set the annotation %s to "true"`, problem, asWrittenAnnotation)
 	}
 	// An empty list shows only in a plan, and an object that is only observed may yet be managed.

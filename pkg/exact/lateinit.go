@@ -80,6 +80,25 @@ func (c *connection) lateInitialize(ctx context.Context, state []byte) (bool, er
 	return c.filled, nil
 }
 
+// takeOverZeros fills the fields whose false, 0 or "" Terraform would replace by a default. upjet
+// passes over such values, so taking over an object would change it. It reports whether there were any.
+func (c *connection) takeOverZeros(ctx context.Context) (filled bool) {
+	if !c.offered || !c.fromNew {
+		return false
+	}
+	changing, _ := c.route.changes(ctx) // converge reports the error.
+	initial, _ := c.resource.GetInitParameters()
+	for _, f := range c.lateInitializable() {
+		have := field(c.resource, "Status", "AtProvider", f.Name)
+		isZero := have.Kind() == reflect.Pointer && have.Type() == f.Type && !have.IsNil() && have.Elem().IsZero()
+		if isZero && slices.Contains(changing, f.attribute()) && initial[f.attribute()] == nil {
+			f.value.Set(reflect.New(f.Type.Elem()))
+			filled = true
+		}
+	}
+	return filled
+}
+
 // dropConflicting unsets the fields that were late-initialized before the user set
 // one that they conflict with. It reports whether there were any.
 func (c *connection) dropConflicting(ctx context.Context) bool {

@@ -25,6 +25,8 @@ type reading struct {
 	fitted  bool
 	omitted []omission
 	removed []removal
+	// rounded has the vendor's digits for each fraction that a float64 does not hold.
+	rounded map[float64]string
 	// untyped has the attributes with a dynamic value that the spec could hold only as a string.
 	untyped []string
 	// detailsRefused is set when an author's function could not take a number.
@@ -68,6 +70,12 @@ func (c *connection) observe(ctx context.Context) (managed.ExternalObservation, 
 	// upjet plans before it late-initializes, so its update would undo what the spec has just taken over.
 	differs := o.ResourceExists && !o.ResourceUpToDate
 	again := differs && (c.filled || c.keptSecretsMoved())
+	if differs && c.takeOverZeros(ctx) {
+		again, o.ResourceLateInitialized = true, true
+	}
+	if err == nil && !o.ResourceExists && c.hasInitialEmpties() {
+		again, c.creating = true, true
+	}
 	if !c.filled && (differs || (err != nil && c.workspace != nil)) && c.dropConflicting(ctx) {
 		again, o.ResourceLateInitialized = true, true
 	}
@@ -84,7 +92,7 @@ func (c *connection) observe(ctx context.Context) (managed.ExternalObservation, 
 	if !o.ResourceExists {
 		return o, c.secrets.neededToCreate
 	}
-	if c.offered && c.fromNew && !c.record.LateInitialized {
+	if c.offered && c.fromNew && c.route.planned() {
 		c.record.LateInitialized, o.ResourceLateInitialized = true, true
 	}
 	return c.converge(ctx, o)
@@ -96,8 +104,10 @@ func (c *connection) observe(ctx context.Context) (managed.ExternalObservation, 
 func (c *connection) read(ctx context.Context) (managed.ExternalObservation, error) {
 	c.reading = reading{}
 	unset := c.lateInitializable()
+	c.showPrivate(c.resource)
 	o, err := c.client.Observe(ctx, observed{c.resource, c, func(state []byte) (bool, error) { return c.lateInitialize(ctx, state) }})
 	c.hideState()
+	c.hidePrivate(c.resource)
 	if err != nil && c.explain != nil {
 		refused := c.explain(err)
 		if refused != nil && c.deleting {

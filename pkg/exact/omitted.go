@@ -31,7 +31,9 @@ func (c *connection) checkInbound(unset []specField) error {
 	for _, o := range c.omitted {
 		if slices.ContainsFunc(unset, func(f specField) bool { return f.Name == o.spec }) {
 			fix := float64Fix(o.attribute)
-			if o.kind == reflect.Int64 {
+			if number.LosesDigits(o.text) {
+				fix = "it has more digits than Kubernetes keeps; set the field yourself, or take LateInitialize out of managementPolicies"
+			} else if o.kind == reflect.Int64 {
 				fix = "the field is an int64; use a whole number in that range, or have the provider's author set the type of " +
 					o.attribute + " to " + o.betterType()
 			}
@@ -84,6 +86,9 @@ func (c *connection) report(mg xpresource.Managed) {
 }
 
 func (o omission) notice(resource string) string {
+	if number.LosesDigits(o.text) {
+		return fmt.Sprintf("status.atProvider.%s: the vendor's value %s is left out, since it has more digits than Kubernetes keeps", o.path, o.text)
+	}
 	goType := "a float64"
 	if o.kind == reflect.Int64 {
 		goType = "an int64"

@@ -29,6 +29,8 @@ func (c *connection) lastSent() applied.Secrets {
 		return c.memory.Secrets
 	case c.recorded && c.record.Secrets == nil:
 		return applied.Secrets{}
+	case !c.recorded && c.sendsAsWritten() && c.changedSecret() != "":
+		return applied.Secrets{}
 	}
 	return c.record.Secrets
 }

@@ -2,6 +2,7 @@ package exact
 
 import (
 	"encoding/json"
+	"math"
 
 	"github.com/pkg/errors"
 
@@ -10,11 +11,32 @@ import (
 
 // receive is the first conversion of a state that comes from Terraform.
 func (c *connection) receive(state map[string]any) error {
+	c.findRounded(state)
 	if err := c.restore(state); err != nil || c.workspace == nil {
 		return err
 	}
 	// upjet plans next, on the file that the refresh has just rewritten.
 	return c.workspace.prepare(nil)
+}
+
+// findRounded notes the fractions of a state that had more digits in Terraform's.
+func (c *connection) findRounded(state map[string]any) {
+	hasFraction := false
+	visit(state, "", func(_ string, v any) {
+		f, isFloat := v.(float64)
+		hasFraction = hasFraction || (isFloat && f != math.Trunc(f))
+	})
+	if !hasFraction || !c.hooks.Numbers {
+		return
+	}
+	source, _ := c.route.state() // upjet has just read it.
+	c.rounded = map[float64]string{}
+	visit(source, "", func(_ string, v any) {
+		if n, isNumber := v.(json.Number); isNumber && number.LosesDigits(n.String()) {
+			f, _ := n.Float64()
+			c.rounded[f] = n.String()
+		}
+	})
 }
 
 // restore puts the digits back into a state that upjet has decoded through

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
@@ -119,9 +120,13 @@ func (g *Guard) changed(kind schema.GroupVersionKind, o client.Object) {
 
 func (g *Guard) watchOwnKind(ctx context.Context) error {
 	_, err := access.Observe(ctx, g.mgr.GetCache(), g.kind, func(before, after client.Object) {
-		if after == nil {
+		switch {
+		case after == nil:
 			g.secrets.forget(client.ObjectKeyFromObject(before))
 			g.holds.review(before.GetNamespace())
+		case before != nil && meta.ExternalCreateIncomplete(before) && meta.GetExternalCreatePending(after).IsZero():
+			// Crossplane's message asks for this edit, and its event filter passes over it.
+			g.Wake(client.ObjectKeyFromObject(after))
 		}
 	})
 	return err

@@ -51,6 +51,8 @@ type Memory struct {
 	Deleted bool
 	// Secrets is what the last write sent. The cache may still show the record before it.
 	Secrets applied.Secrets
+	// Private is the plugin's private state, when it is not fit for an annotation.
+	Private string
 	// Validated is the last generation in which no late-initialized field conflicted.
 	Validated int64
 	Updates   Updates

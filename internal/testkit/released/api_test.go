@@ -16,7 +16,7 @@ func TestTheReleasedAPIStillWorks(t *testing.T) {
 	if *apidiff == "" {
 		t.Skip("run `make api`")
 	}
-	release := Checkout(t)
+	release := Checkout(t, Last)
 	for _, m := range []struct{ dir, pkg string }{{".", "pkg/resolve"}, {"discovery", "discovery"}} {
 		t.Run(m.pkg, func(t *testing.T) {
 			// apidiff exits with 0 whatever it finds, so it has to find this.
@@ -30,7 +30,7 @@ func TestTheReleasedAPIStillWorks(t *testing.T) {
 				if strings.HasSuffix(line, "Canary: removed\n") {
 					canary = true
 				} else if !strings.HasPrefix(line, "Ignoring internal package") {
-					t.Errorf("incompatible with %s: %s", Commit, line)
+					t.Errorf("incompatible with %s: %s", Last, line)
 				}
 			}
 			if !canary {

@@ -1,4 +1,4 @@
-// Package released holds today's code to the last release. Its tests compare
+// Package released holds today's code to the releases. Its tests compare
 // the exported API, and run the frozen fixtures in testdata.
 package released
 
@@ -12,20 +12,23 @@ import (
 	"github.com/typedref/typedref/internal/testkit/testmod"
 )
 
-// Commit is the last release.
-const Commit = "b8371c2"
+// The releases, by commit.
+const (
+	First = "b8371c2"
+	Last  = "cda90e2"
+)
 
-// Checkout returns a folder with the release's source. It needs a clone that
+// Checkout returns a folder with a release's source. It needs a clone that
 // has the history.
-func Checkout(tb testing.TB) string {
+func Checkout(tb testing.TB, release string) string {
 	tb.Helper()
 	dir := tb.TempDir()
 	testmod.Run(tb, dir, "git", "clone", "--quiet", "--no-checkout", corpus.Checkout(), ".")
-	testmod.Run(tb, dir, "git", "checkout", "--quiet", "--detach", Commit)
+	testmod.Run(tb, dir, "git", "checkout", "--quiet", "--detach", release)
 	return dir
 }
 
-// Fixture returns the files of one of the release's frozen archives.
+// Fixture returns the files of one of the first release's frozen archives.
 func Fixture(tb testing.TB, archive string) []txtar.File {
 	tb.Helper()
 	return txtar.Parse([]byte(testmod.Read(tb, fixtures(), archive+".txtar"))).Files
@@ -42,5 +45,5 @@ func Unpack(tb testing.TB, dir string, archives ...string) {
 }
 
 func fixtures() string {
-	return filepath.Join(corpus.Checkout(), "internal", "testkit", "released", "testdata", Commit)
+	return filepath.Join(corpus.Checkout(), "internal", "testkit", "released", "testdata", First)
 }

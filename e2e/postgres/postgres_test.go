@@ -1,0 +1,169 @@
+package postgres
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/typedref/typedref/e2e/rig"
+	"github.com/typedref/typedref/internal/testkit/released"
+	"github.com/typedref/typedref/internal/testkit/testmod"
+)
+
+const withPassword = "login: true, passwordSecretRef: {name: app, key: password}"
+
+func TestNewSettlesTheRealPluginsSettings(t *testing.T) {
+	written := testmod.Read(t, scaffold(t, rig.Path(), "postgres-new", rig.Terraform(t)), "typedref.yaml")
+	for _, want := range []string{`clientcert.key:\s+sensitive: true`, `clientcert:\s+clusterOnly: true`, `sslrootcert:\s+clusterOnly: true`} {
+		if !regexp.MustCompile(want).MatchString(written) {
+			t.Errorf("want %s in:\n%s", want, written)
+		}
+	}
+}
+
+func TestPostgreSQL(t *testing.T) {
+	w := &world{Cluster: rig.Start(t), db: rig.StartPostgres(t), env: rig.Terraform(t)}
+	dir := scaffold(t, released.Checkout(t, released.Last), "postgres", w.env)
+	w.install(t, dir)
+	w.CollectGarbage(t)
+	unrelated := w.unrelatedSecrets(t)
+
+	old := w.team(t, "old")
+	old.secret("app", "hush-old")
+	kept := old.role("kept", withPassword+", createDatabase: true")
+	old.logsIn(kept, "hush-old")
+	w.provider.Reconcile(t, kept)
+	spec, heapBefore := kept.Field(t, "spec"), w.heap(t)
+	w.provider.Kill()
+
+	rig.Go(t, dir, "mod", "edit", "-replace=github.com/typedref/typedref="+rig.Path())
+	rig.Go(t, dir, "mod", "tidy")
+	testmod.Run(t, dir, "make", "generate")
+	changes := w.db.Changes()
+	w.install(t, dir)
+	for range 2 {
+		w.provider.Reconcile(t, kept)
+	}
+	old.logsIn(kept, "hush-old")
+	if now := kept.Field(t, "spec"); now != spec || changes == 0 || w.db.Changes() != changes {
+		t.Errorf("the upgrade made %d changes after %d, and the spec %s of %s", w.db.Changes()-changes, changes, now, spec)
+	}
+	heap := w.heap(t)
+	t.Logf("beside %d MB of other Secrets, the heap is %d MB, and was %d MB", unrelated/1e6, heap/1e6, heapBefore/1e6)
+	if heap > unrelated || heapBefore < unrelated {
+		t.Error("want the release to hold the other Secrets, and today's provider not to")
+	}
+
+	var cases sync.WaitGroup
+	for name, run := range map[string]func(team){
+		"drift": driftIsUndone, "imports": anImportIsFilledOnce, "errors": errorsAreReadable, "leaving": aNamespaceGoes,
+	} {
+		cases.Go(func() { t.Run(name, func(t *testing.T) { run(w.team(t, name)) }) })
+	}
+	cases.Wait()
+	t.Run("down", func(t *testing.T) { changesWhileDownArrive(w.team(t, "down")) })
+	w.showsNoSecret(t)
+}
+
+func driftIsUndone(m team) {
+	m.secret("app", "hush$${x}ss")
+	role := m.role("app.example.com", withPassword+", createDatabase: true")
+	m.logsIn(role, "hush$${x}ss")
+
+	const memberships = "(select count(*) from pg_auth_members where member = r.oid)"
+	m.db.Query(m.t, `alter role "app.example.com" superuser; grant pg_monitor to "app.example.com"`)
+	m.provider.Reconcile(m.t, role)
+	m.becomes(role, "rolsuper, "+memberships, "f|0")
+
+	m.role("app.example.com", withPassword)
+	m.becomes(role, "rolcreatedb", "f")
+	role.WaitField(m.t, "spec.forProvider", `{"login":true,"name":"app.example.com","passwordSecretRef":{"key":"password","name":"app"}}`)
+
+	m.secret("app", "hush-next")
+	m.logsIn(role, "hush-next")
+}
+
+func anImportIsFilledOnce(m team) {
+	m.db.Query(m.t, "create role found createdb noinherit connection limit 0")
+	role := m.roleWith("found", "crossplane.io/external-name: found", "")
+	role.WaitField(m.t, "spec.forProvider.createDatabase", "true")
+	role.WaitField(m.t, "spec.forProvider.inherit", "false") // Terraform's default is true.
+
+	m.db.Query(m.t, "alter role found superuser")
+	m.provider.Reconcile(m.t, role)
+	m.becomes(role, "rolsuper, rolcreatedb, rolinherit, rolconnlimit", "f|t|f|0")
+}
+
+func errorsAreReadable(m team) {
+	role := m.role("member", "roles: [postgresql_absent]")
+	role.WaitCondition(m.t, "Synced", "False", `role "postgresql_absent" does not exist`)
+	m.role("member", "roles: [pg_monitor]").WaitReady(m.t)
+	m.provider.Reconcile(m.t, role)
+
+	// The ProviderConfig's Secret wakes it.
+	m.secret("admin", "hush-wrong")
+	role.WaitCondition(m.t, "Synced", "False", "password authentication failed")
+	m.secret("admin", m.db.Password)
+	role.WaitReady(m.t)
+}
+
+func aNamespaceGoes(m team) {
+	m.secret("app", "hush-leaving")
+	role := m.role("tenant", withPassword)
+	m.logsIn(role, "hush-leaving")
+	m.Object("v1", "Namespace", "", m.name).Delete(m.t)
+	if left := m.db.Query(m.t, "select rolname from pg_roles where rolname = 'tenant'"); left != "" {
+		m.t.Error("the namespace is gone, and its role is not")
+	}
+}
+
+func changesWhileDownArrive(m team) {
+	m.secret("app", "hush-before")
+	rotated, deleted := m.role("rotated", withPassword), m.role("deleted", "")
+	m.logsIn(rotated, "hush-before")
+	deleted.WaitReady(m.t)
+
+	m.provider.Kill()
+	m.secret("app", "hush-after")
+	deleted.StartDeleting(m.t)
+	m.provider.Restart(m.t)
+	m.logsIn(rotated, "hush-after")
+	deleted.WaitGone(m.t)
+	if left := m.db.Query(m.t, "select rolname from pg_roles where rolname = 'deleted'"); left != "" {
+		m.t.Error("the object is gone, and its role is not")
+	}
+}
+
+// unrelatedSecrets creates some that nothing reads, and returns their size.
+func (w *world) unrelatedSecrets(t *testing.T) (size int) {
+	const count, each = 60, 1_000_000
+	for i := range count {
+		rig.Must(t, w.Client.Create(t.Context(), &corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: fmt.Sprint("unrelated-", i)},
+			StringData: map[string]string{"data": strings.Repeat("x", each)},
+		}))
+	}
+	return count * each
+}
+
+// heap returns the bytes that the provider has allocated and not freed.
+func (w *world) heap(t *testing.T) int {
+	resp, err := http.Get("http://" + w.metrics + "/metrics")
+	rig.Must(t, err)
+	defer resp.Body.Close() //nolint:errcheck // Only read.
+	body, err := io.ReadAll(resp.Body)
+	rig.Must(t, err)
+	_, rest, _ := strings.Cut(string(body), "\ngo_memstats_heap_alloc_bytes ")
+	text, _, _ := strings.Cut(rest, "\n")
+	bytes, err := strconv.ParseFloat(text, 64)
+	rig.Must(t, err)
+	return int(bytes)
+}

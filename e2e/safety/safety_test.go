@@ -1,0 +1,37 @@
+package safety
+
+import (
+	"sync"
+	"testing"
+
+	"github.com/typedref/typedref/e2e/rig"
+)
+
+func TestSafety(t *testing.T) {
+	b := generate(t, rig.Path(), "safety")
+
+	t.Run("running", func(t *testing.T) {
+		w := start(t, b)
+		w.CollectGarbage(t)
+		var cases sync.WaitGroup
+		for title, run := range map[string]func(site){
+			"text":        textStaysText,
+			"given text":  givenTextStaysText,
+			"secrets":     secretsAreWaitedForAndHidden,
+			"credentials": credentialsWakeAndAreHidden,
+			"first":       initialSecretIsNeededOnlyToCreate,
+			"empties":     emptyCollectionsArrive,
+			"conflicts":   lateInitializationAvoidsConflicts,
+			"loop":        updatesWithoutEffectBackOff,
+		} {
+			cases.Go(func() { w.each(t, title, paths(), run) })
+		}
+		cases.Go(func() { w.each(t, "namespace", []path{{"Login", false}, {"Seat", false}}, namespaceIsDeleted) })
+		cases.Wait()
+		w.showsNoSecret(t)
+	})
+	t.Run("terminated", func(t *testing.T) { terminatedWhileCreating(t, start(t, b)) })
+	t.Run("killed", func(t *testing.T) { killedWhileCreating(t, start(t, b)) })
+	t.Run("down", func(t *testing.T) { changedWhileDown(t, start(t, b)) })
+	t.Run("upgraded", func(t *testing.T) { upgraded(t, b) })
+}
