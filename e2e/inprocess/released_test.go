@@ -12,7 +12,7 @@ import (
 // the release's, and only the typedref that they call is today's.
 func TestTheReleasesProviderRunsOnTodaysCode(t *testing.T) {
 	t.Parallel()
-	module := rig.CopyModule(t, filepath.Join(released.Checkout(t, released.First), "examples", "provider-inprocess"), "inprocess-released")
+	module := rig.CopyModule(t, filepath.Join(rig.Release(t, released.First), "examples", "provider-inprocess"), "inprocess-released")
 	rig.Go(t, module, "build", "-mod=mod", "./config") // Adds what today's typedref requires.
 	b := newBatch(start(t, module, nil))
 	for _, s := range b.scopes() {

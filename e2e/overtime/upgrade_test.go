@@ -3,6 +3,7 @@ package overtime
 import (
 	"testing"
 
+	"github.com/typedref/typedref/e2e/rig"
 	"github.com/typedref/typedref/internal/testkit/released"
 )
 
@@ -12,7 +13,7 @@ func TestAnUpgradeChangesNoValue(t *testing.T) {
 	const spec = `poolIdRef: {name: $a}, moreIdsRefs: [{name: $a}, {name: $b}], ownersRefs: {k: {name: $a}},
 		rule: [{poolIdSelector: {matchLabels: {team: $red}}, moreIdsRefs: [{name: $b}]}]`
 	old := []string{"pool_id=7", "more_ids=[7," + odd + "]", "owners.k=7", "rule[0].pool_id=7", "rule[0].more_ids=[" + odd + "]"}
-	w := start(t, generateWith(t, released.Checkout(t, released.First), "released", ""))
+	w := start(t, generateWith(t, rig.Release(t, released.First), "released", ""))
 	stale, fresh := w.site(t, true), w.site(t, false)
 	for _, s := range []site{stale, fresh} {
 		s.pools("a=7", "b="+odd)

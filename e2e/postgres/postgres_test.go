@@ -31,7 +31,7 @@ func TestNewSettlesTheRealPluginsSettings(t *testing.T) {
 
 func TestPostgreSQL(t *testing.T) {
 	w := &world{Cluster: rig.Start(t), db: rig.StartPostgres(t), env: rig.Terraform(t)}
-	dir := scaffold(t, released.Checkout(t, released.Last), "postgres", w.env)
+	dir := scaffold(t, rig.Release(t, released.Last), "postgres", w.env)
 	w.install(t, dir)
 	w.CollectGarbage(t)
 	unrelated := w.unrelatedSecrets(t)

@@ -15,7 +15,8 @@ import (
 
 const (
 	group  = "postgresql.m.crossplane.io"
-	config = "prefix: postgresql\nmodule: example.com/provider-postgresql\nresources:\n  postgresql_role: {kind: Role, shortGroup: db}\n"
+	module = "example.com/provider-postgresql"
+	config = "prefix: postgresql\nmodule: " + module + "\nresources:\n  postgresql_role: {kind: Role, shortGroup: db}\n"
 )
 
 // scaffold runs a checkout's typedref new. The name fixes the path, to keep the build cache warm.
@@ -26,7 +27,7 @@ func scaffold(t *testing.T, checkout, name string, env []string) (dir string) {
 	dir = rig.Path(".tools", "e2e", "modules", name)
 	rig.Must(t, os.RemoveAll(dir))
 	testmod.Run(t, dumped, rig.Build(t, checkout, "./cmd/typedref"),
-		"new", "--schema", "schema.json", "--config", "typedref.yaml", "--out", dir, "--replace", checkout)
+		"new", "--schema", "schema.json", "--module", module, "--config", "typedref.yaml", "--out", dir, "--replace", checkout)
 	return dir
 }
 

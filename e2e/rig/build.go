@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/gofrs/flock"
+
+	"github.com/typedref/typedref/internal/testkit/released"
 )
 
 // Path returns a path below the root of the repository.
@@ -45,13 +47,31 @@ func Go(t testing.TB, dir string, args ...string) string {
 func Build(t testing.TB, dir, pkg string) string {
 	t.Helper()
 	binary := Path(".tools", "e2e", "bin", filepath.Base(dir), filepath.Base(pkg))
-	// Test packages run side by side, and may want the same binary.
-	Must(t, os.MkdirAll(filepath.Dir(binary), 0o750))
-	lock := flock.New(binary + ".lock")
-	Must(t, lock.Lock())
-	defer lock.Unlock() //nolint:errcheck // It goes with the process anyway.
+	defer lock(t, binary)()
 	Go(t, dir, "build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, pkg)
 	return binary
+}
+
+// Release returns a checkout of a release, which is only to be read. Its path is fixed, to keep the build cache warm.
+func Release(t testing.TB, commit string) string {
+	t.Helper()
+	dir := Path(".tools", "e2e", "releases", commit)
+	defer lock(t, dir)()
+	if _, err := os.Stat(dir); err != nil {
+		Must(t, os.RemoveAll(dir+".part"))
+		Must(t, os.CopyFS(dir+".part", os.DirFS(released.Checkout(t, commit))))
+		Must(t, os.Rename(dir+".part", dir))
+	}
+	return dir
+}
+
+// lock is needed since test packages run side by side, and may want the same file.
+func lock(t testing.TB, path string) (unlock func()) {
+	t.Helper()
+	Must(t, os.MkdirAll(filepath.Dir(path), 0o750))
+	held := flock.New(path + ".lock")
+	Must(t, held.Lock())
+	return func() { _ = held.Unlock() } // It goes with the process anyway.
 }
 
 // Replace edits a file, which must have the old text.

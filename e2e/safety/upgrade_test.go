@@ -11,7 +11,7 @@ const asWritten = "typedref.github.io/as-written"
 
 // upgraded has the last release store some objects, and today's provider take over.
 func upgraded(t *testing.T, today build) {
-	w := start(t, generate(t, released.Checkout(t, released.Last), "safety-released"))
+	w := start(t, generate(t, rig.Release(t, released.Last), "safety-released"))
 	// The release evaluated a call on every path but that of the Framework in process.
 	evaluating, cli := []path{{"Login", true}, {"Seat", true}, {"Login", false}}, []path{{"Login", true}, {"Seat", true}}
 	const call = `note: '${upper("a")}'`
