@@ -114,7 +114,7 @@ type site struct {
 }
 
 func (s site) name(short string) string {
-	return short + "-" + s.path.String()
+	return short + "-" + s.String()
 }
 
 func (s site) object(short string) rig.Object {

@@ -104,7 +104,7 @@ func (r *sdk) state() (map[string]any, error) {
 func (r *sdk) wrapDiff(custom config.CustomDiff) config.CustomDiff {
 	return func(d *tfsdk.InstanceDiff, s *tfsdk.InstanceState, rc *tfsdk.ResourceConfig) (_ *tfsdk.InstanceDiff, err error) {
 		if r.c.specRefused != nil {
-			return tfsdk.NewInstanceDiff(), nil
+			return tfsdk.NewInstanceDiff(), nil //nolint:nilerr // It is let through to be deleted.
 		}
 		if custom != nil {
 			d, err = custom(d, s, rc)
