@@ -11,6 +11,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -54,7 +55,10 @@ func (g *Guard) Start(ctx context.Context, q Queue) error {
 	if err := g.mgr.Add(manager.RunnableFunc(g.drain)); err != nil {
 		return err
 	}
-	return g.watchOwnKind(ctx)
+	// Discovery may lack a CRD that has just been established. The controller's own watch waits for it too.
+	watched := func(ctx context.Context) (bool, error) { return g.watchOwnKind(ctx) == nil, nil }
+	go wait.PollUntilContextCancel(ctx, time.Second, true, watched) //nolint:errcheck // It fails only when the controller stops.
+	return nil
 }
 
 // drain keeps the manager from stopping, and from giving up its lease, while a write runs.
