@@ -95,6 +95,8 @@ func literals(t *testing.T, s scenario) {
 	s.wantWrites(t, s.name, 1)
 
 	o.Patch(t, `{"spec":{"forProvider":{"networkId":`+even+`}}}`)
+	o.WaitCondition(t, "Synced", "False", "a tool may have rounded it", "--server-side --force-conflicts")
+	o.ApplySpec(t, `{"forProvider":{"networkId":`+even+`}}`)
 	s.waitExact(t, o, even, allIDs)
 	o.Patch(t, `{"spec":{"forProvider":{"peerIds":[`+odd+`]}}}`)
 	s.waitExact(t, o, even, "["+odd+"]")

@@ -3,6 +3,7 @@ package rig
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"iter"
 	"strings"
@@ -109,6 +110,14 @@ func (o Object) ExternalName(t testing.TB) string {
 func (o Object) Patch(t testing.TB, patch string) {
 	t.Helper()
 	Must(t, o.cluster.Client.Patch(t.Context(), o.stub(), client.RawPatch(types.MergePatchType, []byte(patch))))
+}
+
+// ApplySpec is a forced server-side apply of part of the spec, given as JSON.
+func (o Object) ApplySpec(t testing.TB, spec string) {
+	t.Helper()
+	const manifest = `{"apiVersion":%q,"kind":%q,"metadata":{"namespace":%q,"name":%q},"spec":%s}`
+	patch := client.RawPatch(types.ApplyPatchType, fmt.Appendf(nil, manifest, o.APIVersion, o.Kind, o.Namespace, o.Name, spec))
+	Must(t, o.cluster.Client.Patch(t.Context(), o.stub(), patch, client.FieldOwner("partial"), client.ForceOwnership))
 }
 
 // JSONPatch sends a JSON patch.

@@ -47,7 +47,7 @@ type sample struct {
 	vendor, atProvider map[string]string
 	// published is what the connection Secret must have.
 	published map[string]string
-	// edit is a patch of forProvider, and edited what it does at the vendor.
+	// edit is part of forProvider, and edited what it does at the vendor.
 	edit   string
 	edited map[string]string
 }
@@ -152,7 +152,7 @@ func TestEveryShapeArrivesAndSettles(t *testing.T) {
 	provider.Restart(t)
 	each("restart", func(s site, _, name string, _ sample) { settles(s, name, 1) })
 	each("edit", func(s site, _, name string, is sample) {
-		objects[name].Patch(s.t, `{"spec": {"forProvider": `+is.edit+`}}`)
+		objects[name].ApplySpec(s.t, `{"forProvider": `+is.edit+`}`)
 		maps.Copy(is.vendor, is.edited)
 		s.wantAtVendor(objects[name], is.vendor)
 	})
