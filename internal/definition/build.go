@@ -96,6 +96,11 @@ func (b *builder) provider(scope string) *config.Provider {
 		b.Configure(p)
 		p.ConfigureResources()
 	}
+	if c.Plugin != nil {
+		for name, r := range p.Resources {
+			waitForTargets(r.References, c.Resources[name].References)
+		}
+	}
 	return p
 }
 

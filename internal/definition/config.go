@@ -108,7 +108,7 @@ type Reference struct {
 	Join              *string  `yaml:"join"`
 	KeepFloat64       bool     `yaml:"keepFloat64"`
 	Int64             bool     `yaml:"int64"`
-	WaitReady         bool     `yaml:"waitReady"`
+	WaitReady         *bool    `yaml:"waitReady"`
 	RefFieldName      string   `yaml:"refFieldName"`
 	SelectorFieldName string   `yaml:"selectorFieldName"`
 }

@@ -30,10 +30,19 @@ func (r Reference) build() config.Reference {
 	if r.Int64 {
 		opts = append(opts, trconfig.Int64())
 	}
-	if r.WaitReady {
+	if r.WaitReady != nil && *r.WaitReady {
 		opts = append(opts, trconfig.WaitReady())
 	}
 	return trconfig.With(r.onto(ref), opts...)
+}
+
+// waitForTargets keeps references from taking a value out of the spec of what the vendor does not have yet.
+func waitForTargets(refs config.References, configured map[string]Reference) {
+	for path, ref := range refs {
+		if configured[path].WaitReady == nil {
+			refs[path] = trconfig.With(ref, trconfig.WaitReady())
+		}
+	}
 }
 
 // onto gives a reference the choice's target and source. With anyOf, those are
