@@ -19,8 +19,8 @@ func mayImport() map[string]string {
 	return map[string]string{
 		// In a running provider.
 		"pkg/resolve":         "internal/number internal/live/configmap internal/live/decide internal/live/record internal/live/session",
-		"pkg/resolve/persist": "internal/number internal/object internal/live/",
-		"pkg/resolve/watch":   "internal/live/access internal/live/configmap internal/live/configmap/store internal/live/decide internal/live/session",
+		"pkg/resolve/persist": "internal/connector/applied internal/number internal/object internal/live/",
+		"pkg/resolve/watch":   "internal/live/",
 		"pkg/exact": "internal/number internal/fieldspec internal/tfschema internal/tfvalue internal/object internal/connector/ " +
 			"internal/live/owner internal/live/record internal/live/secret internal/live/session pkg/exact/exactjson",
 		"pkg/exact/exactjson": "internal/number",

@@ -93,6 +93,11 @@ func newConnection(k *connector, memory *operation.Memory, tr resource.Terraform
 	}
 	c.secrets.reads = secret.NewReads(k.kube)
 	c.record, c.recorded = applied.Read(tr)
+	if c.recorded {
+		memory.Record = new(c.record)
+	} else if memory.Record != nil {
+		c.record, c.recorded = *memory.Record, true
+	}
 	c.inherited = !c.recorded && wasManaged(tr)
 	if v := field(tr, "Status", "AtProvider"); v.IsValid() {
 		c.observation = v.Type()

@@ -70,6 +70,9 @@ func (k *connector) Connect(ctx context.Context, mg xpresource.Managed) (managed
 	if c.deleting && c.route.knownAbsent() && !c.creationUnknown() {
 		return absent(), nil
 	}
+	if err := c.undoMoves(ctx); err != nil {
+		return nil, err
+	}
 	if err := c.connect(ctx); err != nil {
 		return nil, c.hidden.Error(err)
 	}

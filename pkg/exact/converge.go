@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/typedref/typedref/internal/connector/operation"
 	"github.com/typedref/typedref/internal/connector/template"
+	"github.com/typedref/typedref/internal/live/record"
 	"github.com/typedref/typedref/internal/tfschema"
 	"github.com/typedref/typedref/internal/tfvalue"
 )
@@ -32,6 +34,13 @@ func (c *connection) converge(ctx context.Context, o managed.ExternalObservation
 	}
 	if o.ResourceUpToDate {
 		c.settle()
+		return o, nil
+	}
+
+	if record.Read(c.resource).Provisional {
+		// The resolver is yet to see what the vendor has.
+		o.ResourceUpToDate = true
+		c.guard.WakeAfter(client.ObjectKeyFromObject(c.resource), time.Second)
 		return o, nil
 	}
 
@@ -90,6 +99,7 @@ func (c *connection) explainReplacement(ctx context.Context, err error) error {
 	if len(forcing) == 0 {
 		return err
 	}
+	c.memory.Forcing = forcing
 	return errors.Errorf("%s, and such a change requires replacing the resource, which the provider does not do: "+
 		"undo it, or delete this object and create it again", c.describe(forcing))
 }

@@ -192,8 +192,7 @@ func (c *connection) updateRecord(o managed.ExternalObservation, err error) {
 	}
 	if err != nil {
 		// The spec is not saved after an error, so late initialization is yet to have its turn.
-		stored, _ := applied.Read(c.resource)
-		c.record.LateInitialized = stored.LateInitialized
+		c.record.LateInitialized = c.memory.Record != nil && c.memory.Record.LateInitialized
 	}
 	meta.AddAnnotations(c.resource, map[string]string{applied.Annotation: c.record.String()})
 }

@@ -51,7 +51,7 @@ func (p Provider) run(ctx context.Context, o options, stderr io.Writer) error {
 	}
 	options := p.controllerOptions(o)
 	// Crossplane grants this to a provider whose package has the capability SafeStart.
-	err = access.New(mgr.GetClient()).Allowed(ctx, extv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"), "")
+	err = access.New(mgr.GetClient()).Allowed(ctx, extv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
 	gated := err == nil
 	if !gated && !errors.As(err, &access.ClosedError{}) {
 		return err

@@ -130,6 +130,9 @@ func (r *Pass) decide() {
 			r.plan(f.At, v, l.to)
 		}
 	}
+	if s.Purpose == session.Surveying {
+		r.noteLeaving(s)
+	}
 	if s.Purpose == session.Bare && len(r.errs) == 0 {
 		if err := s.Save(); err != nil {
 			r.errs = append(r.errs, err)

@@ -2,11 +2,12 @@ package resolve_test
 
 import (
 	"context"
+	"crypto/sha512"
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"k8s.io/apimachinery/pkg/api/validation"
@@ -131,8 +132,10 @@ func TestAppendedValuesAreNeverLeftOutInSilence(t *testing.T) {
 }
 
 func TestTooManyAppendedValuesNameTheFieldTheLimitAndTheFix(t *testing.T) {
-	target, f := things("a=" + strings.Repeat("x", 146))[0], &many[*string]{}
-	numbered := toThing().Extractor(func(mg resource.Managed) string { return meta.GetExternalName(mg) + mg.GetName() })
+	target, f := things("a=x")[0], &many[*string]{}
+	// Digests, since the record is compressed.
+	valueOf := func(name string) string { return fmt.Sprintf("%x", sha512.Sum512([]byte(name))) }
+	numbered := toThing().Extractor(func(mg resource.Managed) string { return valueOf(mg.GetName()) })
 	c := interceptor.NewClient(newClient().(client.WithWatch), interceptor.Funcs{
 		Get: func(_ context.Context, _ client.WithWatch, key client.ObjectKey, o client.Object, _ ...client.GetOption) error {
 			*o.(*Thing) = *target
@@ -140,18 +143,18 @@ func TestTooManyAppendedValuesNameTheFieldTheLimitAndTheFix(t *testing.T) {
 			return nil
 		},
 	})
-	for i := range 1800 {
+	for i := range 3000 {
 		f.Refs = append(f.Refs, xpv2.Reference{Name: strconv.Itoa(1000 + i)})
 	}
 	mg := &Thing{}
 	err := pass(c, mg, func(r *resolve.Pass) { resolve.Append(r, "spec.ids", &f.Values, &f.Refs, f.Selector, numbered) })
-	wantError(t, err, "spec.ids: its 1800 appended values", "262144", "write some of the values in the list itself")
+	wantError(t, err, "spec.ids: with its 3000 resolved values", "262144", "write some of the values in place of their references")
 
-	for _, ref := range f.Refs[1500:] {
-		f.Values = append(f.Values, new(meta.GetExternalName(target)+ref.Name))
+	for _, ref := range f.Refs[2000:] {
+		f.Values = append(f.Values, new(valueOf(ref.Name)))
 	}
-	f.Refs = f.Refs[:1500]
-	if got := strings.Count(appended[*string](t, c, mg, numbered, toJSON(f)), ",") + 1; got != 1800 {
+	f.Refs = f.Refs[:2000]
+	if got := strings.Count(appended[*string](t, c, mg, numbered, toJSON(f)), ",") + 1; got != 3000 {
 		t.Errorf("Terraform gets %d values", got)
 	}
 	wantNoError(t, validation.ValidateAnnotationsSize(mg.Annotations))

@@ -1,11 +1,14 @@
 package resolve
 
 import (
+	"cmp"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/typedref/typedref/internal/live/decide"
 	"github.com/typedref/typedref/internal/live/record"
@@ -16,21 +19,42 @@ import (
 // read. So the watches go by the same decision as the reconcile.
 func (l *lookup) noteRead(t decide.Target, u decide.Urgency) {
 	if u != decide.Checking {
-		l.note(t, true)
+		l.note(t, u)
 	}
 }
 
 // noteHeld adds a link for each target that a field names or has a value of.
 func (l *lookup) noteHeld(refs []decide.Ref, recorded []string) {
 	for _, r := range refs {
-		l.note(r.Target, false)
+		l.note(r.Target, decide.Checking)
 	}
 	for _, text := range recorded {
-		l.note(decide.ParseTarget(text), false)
+		l.note(decide.ParseTarget(text), decide.Checking)
 	}
 }
 
-func (l *lookup) note(t decide.Target, reads bool) {
+// noteLeaving adds a link for each target that the vendor still has a value of. If its
+// block is gone, so is the sign of its kind, and every kind that the object refers to gets one.
+func (r *Pass) noteLeaving(s *session.Session) {
+	for _, left := range s.Leaving {
+		target := decide.ParseTarget(left.Target)
+		if i := slices.IndexFunc(r.fields, func(f decide.Field) bool { return f.Place == left.Place }); i >= 0 {
+			r.fields[i].Lookup.(*lookup).note(target, decide.Checking)
+			continue
+		}
+		referrer, knowsKinds := r.api.from.(interface{ ReferencedKinds() []string })
+		if !knowsKinds || target.Key != "" {
+			continue
+		}
+		for _, name := range referrer.ReferencedKinds() {
+			kind, namespace := schema.ParseGroupKind(name).WithVersion(""), cmp.Or(target.Namespace, r.api.from.GetNamespace())
+			s.Links = append(s.Links, session.Link{Kind: kind, Namespace: namespace, Name: target.Name})
+		}
+	}
+}
+
+func (l *lookup) note(t decide.Target, u decide.Urgency) {
+	reads := u != decide.Checking
 	src, err := l.pick(t)
 	if err != nil || l.api.purpose() != session.Surveying || (t.Name == "" && (!reads || l.selector == nil)) {
 		return
@@ -44,7 +68,7 @@ func (l *lookup) note(t decide.Target, reads bool) {
 		link.Kind = kinds[0]
 	}
 	if t.Name == "" {
-		link.Selection = l.selection()
+		link.Selection, link.Gathers = l.selection(), !l.one && u == decide.Following
 	}
 	if reads && src.isConfigMap() {
 		link.Key = t.Key

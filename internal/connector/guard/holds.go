@@ -11,7 +11,6 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/pkg/errors"
-	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	kmeta "k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,6 +18,8 @@ import (
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/typedref/typedref/internal/live/access"
 )
 
 const (
@@ -145,7 +146,7 @@ func (h *holds) release(ctx context.Context, namespace string) error {
 	for _, o := range held {
 		keep := used
 		if used && meta.WasDeleted(o) {
-			keep, err = h.isTerminating(ctx, namespace)
+			keep, err = access.IsTerminating(ctx, h.mgr.GetClient(), namespace)
 		}
 		if err == nil && !keep {
 			others := slices.DeleteFunc(slices.Clone(o.Finalizers), func(f string) bool { return f == h.finalizer })
@@ -184,14 +185,4 @@ func (h *holds) hasObjects(ctx context.Context, namespace string) (bool, error) 
 	}
 	err = h.watches.cache.List(ctx, list, client.InNamespace(namespace), client.Limit(1))
 	return kmeta.LenList(list) > 0, err
-}
-
-// isTerminating asks by a dry run, since Crossplane does not let a provider read namespaces.
-func (h *holds) isTerminating(ctx context.Context, namespace string) (bool, error) {
-	probe := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, GenerateName: "typedref-"}}
-	err := h.mgr.GetClient().Create(ctx, probe, client.DryRunAll)
-	if kerrors.IsForbidden(err) || kerrors.IsInvalid(err) || kerrors.IsBadRequest(err) {
-		return kerrors.HasStatusCause(err, corev1.NamespaceTerminatingCause), nil
-	}
-	return false, err
 }

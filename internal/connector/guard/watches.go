@@ -36,7 +36,7 @@ func (w *watches) start(ctx context.Context, kind schema.GroupVersionKind) (watc
 	if _, started := w.informers.Load(kind); started {
 		return true
 	}
-	if w.gate.Allowed(ctx, kind, metav1.NamespaceAll) != nil {
+	if w.gate.Allowed(ctx, kind) != nil {
 		return false
 	}
 	informer, err := w.cache.GetInformer(ctx, metadataOf(kind), cache.BlockUntilSynced(false))

@@ -53,6 +53,10 @@ type Memory struct {
 	Secrets applied.Secrets
 	// Private is the plugin's private state, when it is not fit for an annotation.
 	Private string
+	// Forcing has the attributes for which a replacement has just been refused.
+	Forcing []string
+	// Record is the last that was stored. kubectl replace takes the annotation away.
+	Record *applied.Record
 	// Validated is the last generation in which no late-initialized field conflicted.
 	Validated int64
 	Updates   Updates

@@ -2,6 +2,7 @@ package access
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -17,16 +18,39 @@ import (
 	"github.com/typedref/typedref/internal/testkit/kinds"
 )
 
+// reviewedBy returns a client whose access reviews get an answer.
+func reviewedBy(answer func() (allowed bool, err error)) client.Client {
+	mapper := meta.NewDefaultRESTMapper(nil)
+	mapper.Add(kinds.Kind(), meta.RESTScopeNamespace)
+	return fake.NewClientBuilder().WithScheme(kinds.Scheme()).WithRESTMapper(mapper).WithInterceptorFuncs(interceptor.Funcs{
+		Create: func(_ context.Context, _ client.WithWatch, review client.Object, _ ...client.CreateOption) error {
+			allowed, err := answer()
+			if err != nil {
+				return err
+			}
+			return unstructured.SetNestedField(review.(*unstructured.Unstructured).Object, allowed, "status", "allowed")
+		},
+	}).Build()
+}
+
+func TestAFailedReviewIsNoAnswer(t *testing.T) {
+	for _, allowed := range []bool{true, false} {
+		outage := errors.New("connection refused")
+		g := New(reviewedBy(func() (bool, error) { return allowed, outage }))
+		if err := g.Allowed(t.Context(), kinds.Kind()); !errors.Is(err, outage) {
+			t.Errorf("during the outage: %v", err)
+		}
+		outage = nil
+		if err := g.Allowed(t.Context(), kinds.Kind()); (err == nil) != allowed {
+			t.Errorf("with allowed=%t after the outage: %v", allowed, err)
+		}
+	}
+}
+
 // Absent and forbidden kinds are tested on a real API server, in e2e/overtime.
 // The clock here is synctest's.
 func TestASlowKindIsWaitedForOnlyNowAndThen(t *testing.T) {
-	mapper := meta.NewDefaultRESTMapper(nil)
-	mapper.Add(kinds.Kind(), meta.RESTScopeNamespace)
-	c := fake.NewClientBuilder().WithScheme(kinds.Scheme()).WithRESTMapper(mapper).WithInterceptorFuncs(interceptor.Funcs{
-		Create: func(_ context.Context, _ client.WithWatch, review client.Object, _ ...client.CreateOption) error {
-			return unstructured.SetNestedField(review.(*unstructured.Unstructured).Object, true, "status", "allowed")
-		},
-	}).Build()
+	c := reviewedBy(func() (bool, error) { return true, nil })
 	synctest.Test(t, func(t *testing.T) {
 		g := New(c)
 		for i, step := range []struct {
@@ -42,7 +66,7 @@ func TestASlowKindIsWaitedForOnlyNowAndThen(t *testing.T) {
 		} {
 			time.Sleep(step.pause)
 			began := time.Now()
-			err := g.Read(t.Context(), &kinds.Node{}, "here", step.urgency, func(ctx context.Context) error {
+			err := g.Read(t.Context(), &kinds.Node{}, step.urgency, func(ctx context.Context) error {
 				select {
 				case <-time.After(step.takes):
 				case <-ctx.Done():

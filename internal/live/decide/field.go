@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/typedref/typedref/internal/live/owner"
 	"github.com/typedref/typedref/internal/live/record"
@@ -103,7 +104,9 @@ const (
 	Checking Urgency = iota
 	// Following may change a value, but the field can go on without.
 	Following
-	// Waiting is for a field that cannot.
+	// Moving follows an edit.
+	Moving
+	// Waiting is for a field that cannot go on.
 	Waiting
 )
 
@@ -111,13 +114,23 @@ const (
 type Lookup interface {
 	Get(Target, Urgency) Found
 	// Select returns the selector's live matches, in the field's order, or one
-	// Missing that says why there are none. For One it returns only the best,
-	// which is prefer while that matches.
-	Select(prefer Target, u Urgency) []Found
+	// Missing that says why there are none. For One it returns only the best.
+	Select(Preference, Urgency) []Found
+	// Ordered puts targets in the order that Select does.
+	Ordered([]Found) []Found
+	// PassedOver returns the values of the targets that are there, and that the selector has let go of.
+	PassedOver(Urgency) []string
 	// Describe names a target in a message.
 	Describe(Target) string
 	// RefsAt is the path of the field's references, or "" when it is not known.
 	RefsAt() string
+}
+
+// A Preference is for a selector of one value. The best match is the one that gives the first
+// of Values that any does, or else Target, or else the first by name.
+type Preference struct {
+	Values []string
+	Target Target
 }
 
 // A Result is what came of reading a target.
@@ -144,8 +157,9 @@ type Found struct {
 	Values []string
 	// Err says why the Result is not Gives.
 	Err error
-	// Unselected is set by Get when the field's selector would pass it over.
-	Unselected bool
+	// Unselected is set by Get when the field's selector would pass it over, and
+	// Doomed when it is being deleted at the vendor.
+	Unselected, Doomed bool
 }
 
 // Facts are what else the object shows. They are slow, so they are asked last.
@@ -153,7 +167,11 @@ type Facts interface {
 	Owner(at string) owner.Owner
 	HasResolver() bool
 	ResolverAlone(at string) bool
+	Declares(at string) bool
+	AppliedElements(at string) []string
+	Observed() bool
 	Vendor(at string) []string
+	VendorAnywhere(at string) []string
 }
 
 // A Mode is what holds for all of an object's fields.
@@ -177,12 +195,19 @@ type Mode struct {
 	New bool
 	// Mentioned has the fields that had references before the record was lost.
 	Mentioned []string
+	// Replaced is set when the spec is a manifest's, and has nothing that was resolved.
+	Replaced bool
+	// Recovering is set when only the vendor knows what the fields held.
+	Recovering bool
+	// Idle is set for an object that sends no updates, such as one that is paused.
+	Idle bool
+	Now  time.Time
 }
 
 // A Verdict is what to do with one field.
 type Verdict struct {
-	// Write replaces the field's values, and Rechoose its references. Beside an
-	// Err, they only put back what a re-apply has taken out.
+	// Write replaces the field's values, and Rechoose its references, which only a Bare
+	// resolver fills. Beside an Err, they only put back what a re-apply has taken out.
 	Write, Rechoose bool
 	Values          []string
 	Chosen          []Target
@@ -190,8 +215,11 @@ type Verdict struct {
 	Entry record.Entry
 	// Held has the targets whose values the field had by the record.
 	Held []string
-	// Err stops the object.
+	// Literal is set for values that are the user's.
+	Literal bool
+	// Err stops the object. Unread is set when it is about a target that cannot be read.
 	Err     error
+	Unread  bool
 	Finding Finding
 }
 
@@ -220,6 +248,17 @@ func (f *Field) shaped(values []string) []string {
 	return values
 }
 
+// parts undoes shaped, as far as that can be done.
+func (f *Field) parts(values []string) (parts []string) {
+	if f.Shape != Join || f.Separator == "" {
+		return values
+	}
+	for _, joined := range values {
+		parts = append(parts, strings.Split(joined, f.Separator)...)
+	}
+	return parts
+}
+
 // ordered puts the values of a set in one order, so that they can be compared.
 func (f *Field) ordered(values []string) []string {
 	if f.Shape == Set && !slices.IsSorted(values) {
@@ -230,6 +269,18 @@ func (f *Field) ordered(values []string) []string {
 
 func (f *Field) same(a, b []string) bool {
 	return slices.Equal(a, b) || slices.Equal(f.ordered(a), f.ordered(b))
+}
+
+// without returns the values that are not among others.
+func without(values, others []string) []string {
+	if len(values) == 0 {
+		return nil
+	}
+	among := make(map[string]bool, len(others))
+	for _, v := range others {
+		among[v] = true
+	}
+	return slices.DeleteFunc(slices.Clone(values), func(v string) bool { return among[v] })
 }
 
 func targetsOf(refs []Ref) []string {

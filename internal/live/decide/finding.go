@@ -33,6 +33,8 @@ const (
 	TargetChanged     Reason = "TargetChanged"
 	TargetMissing     Reason = "TargetMissing"
 	TargetUnreadable  Reason = "TargetUnreadable"
+	// Immovable is for a new value that would replace the object, or name another.
+	Immovable Reason = "Immovable"
 	// Removing is for values that the vendor has yet to drop.
 	Removing Reason = "Removing"
 )
@@ -72,6 +74,12 @@ func (s *state) changed(got *sight) Finding {
 	return Finding{s.At, reason, fmt.Sprintf("%s %s, but the field keeps %s: to take the new value, change the annotation %s", cause, s.given(got), show(s.held), RefreshAnnotation)}
 }
 
+func (s *state) fixed(got *sight) Finding {
+	const text = "the reference gives %s, but the field keeps %s, since another value would replace the object or name another: " +
+		"refer to what it keeps, or delete this object and create it again"
+	return Finding{s.At, Immovable, fmt.Sprintf(text, s.given(got), show(s.held))}
+}
+
 func (s *state) removed() Finding {
 	return Finding{s.At, ReferenceChanged, fmt.Sprintf("the reference was removed, but the field keeps %s: remove the value, or apply it in your manifest", show(s.held))}
 }
@@ -89,10 +97,15 @@ func (s *state) missing(targets ...Found) Finding {
 		return Finding{s.At, HiddenByLiteral, fmt.Sprintf("the value %s hides the reference, which gives nothing (%v): remove the reference", show(s.held), found.Err)}
 	}
 	fix := "restore the target, or refer to another"
-	if s.origin == record.Unproven {
+	switch {
+	case s.origin == record.Unproven:
 		fix += " and remove the value"
-	} else if (!s.mode.Follow || s.policy().Pinned) && !s.policy().Always && !s.tracksEdits() {
+	case !s.follows() && !s.policy().Always && !s.tracksEdits():
 		fix += " and change the annotation " + RefreshAnnotation
+	case len(s.astray) > 0:
+		const text = "the field keeps %s, although the selector misses a target (%v): " +
+			"restore the target, or to let its value go, change the annotation %s"
+		return Finding{s.At, TargetMissing, fmt.Sprintf(text, show(s.held), found.Err, RefreshAnnotation)}
 	}
 	return Finding{s.At, TargetMissing, fmt.Sprintf("the field keeps %s, but the reference gives nothing (%v): %s", show(s.held), found.Err, fix)}
 }

@@ -14,8 +14,9 @@ type sight struct {
 	values  []string
 	targets []Target
 	counts  record.Counts
-	// chosen is what the selector's references would be.
+	// chosen is what the selector's references would be. The first named of targets are not its.
 	chosen []Target
+	named  int
 	// unselected is a target of the references that the selector would pass over.
 	unselected Target
 	// failed is the first target without which there are no values. skipped is
@@ -30,7 +31,7 @@ type gaze struct {
 	keepLast bool
 	// keepChoice reads the targets that the selector chose before, and no others.
 	keepChoice bool
-	// afresh forgets which target a selector for one value chose.
+	// afresh forgets which targets a selector chose.
 	afresh bool
 }
 
@@ -43,7 +44,8 @@ func (s *state) look(g gaze) (got sight) {
 		}
 		s.add(&got, found, r.Optional, g.keepLast)
 	}
-	if s.selector == nil {
+	defer func() { s.skipped = got.skipped.Err != nil }()
+	if got.named = len(got.targets); s.selector == nil {
 		return got
 	}
 	if earlier := s.earlierChoice(); g.keepChoice && len(earlier) > 0 {
@@ -57,36 +59,58 @@ func (s *state) look(g gaze) (got sight) {
 		got.chosen = earlier
 		return got
 	}
-	var prefer Target
-	if len(s.chosen) > 0 && !g.afresh {
-		prefer = s.chosen[0]
+	matches := s.Lookup.Select(s.preference(g), g.urgency)
+	if g.keepLast && !g.afresh && s.keepsMissing() {
+		matches = s.withStayers(&got, matches, g.urgency)
+	} else if matches[0].Result != Unreadable {
+		s.astray = map[string]record.Deadline{}
 	}
-	matches, named := s.Lookup.Select(prefer, g.urgency), len(got.targets)
 	got.values, got.targets = slices.Grow(got.values, len(matches)), slices.Grow(got.targets, len(matches))
 	for _, found := range matches {
 		s.add(&got, found, s.selector.Optional, false)
 	}
-	if got.chosen = got.targets[named:]; s.Shape == One && matches[0].Name != "" {
+	if got.chosen = got.targets[got.named:]; s.Shape == One && matches[0].Name != "" {
 		// As in Crossplane, an optional match is chosen before it has a value.
 		got.chosen = []Target{matches[0].Target}
 	}
 	return got
 }
 
+func (s *state) preference(g gaze) (p Preference) {
+	if g.afresh || s.Shape != One {
+		return p
+	}
+	if len(s.chosen) > 0 {
+		p.Target = s.chosen[0]
+	}
+	if s.mode.Recovering {
+		p.Values = slices.Concat(s.mode.Facts.Vendor(s.At), s.mode.Facts.VendorAnywhere(s.At))
+	} else if len(s.chosen) == 0 {
+		p.Values = s.held
+	}
+	return p
+}
+
 // earlierChoice returns nothing when it is not known.
-func (s *state) earlierChoice() (targets []Target) {
+func (s *state) earlierChoice() []Target {
 	if s.Shape != Append {
 		return s.chosen
 	}
-	for _, text := range s.was.Targets {
-		if t := ParseTarget(text); !slices.ContainsFunc(s.refs, func(r Ref) bool { return r.Target == t }) {
-			targets = append(targets, t)
-		}
+	if s.was.Selects != "" {
+		return parseTargets(s.was.Targets[max(0, min(s.was.Named, len(s.was.Targets))):])
+	}
+	return parseTargets(without(s.was.Targets, targetsOf(s.refs)))
+}
+
+func parseTargets(lists ...[]string) (targets []Target) {
+	for _, text := range slices.Concat(lists...) {
+		targets = append(targets, ParseTarget(text))
 	}
 	return targets
 }
 
-func (s *state) add(got *sight, found Found, optional, keepLast bool) {
+// orLast lets a target's last value stand in for it, if it has none and keepLast is set.
+func (s *state) orLast(got *sight, found Found, keepLast bool) Found {
 	if found.Result == Unready {
 		// Readiness is waited for once, and a later lapse takes no value away.
 		isNew := func(v string) bool { return !slices.Contains(s.held, v) && !slices.Contains(s.was.Values, v) }
@@ -94,16 +118,21 @@ func (s *state) add(got *sight, found Found, optional, keepLast bool) {
 			found.Result = Gives
 		}
 	}
-	var last []string
-	if found.Result != Gives && keepLast && s.origin == record.Resolved {
-		last = s.was.From(found.String())
+	if found.Result == Gives || !keepLast || s.origin != record.Resolved {
+		return found
 	}
-	switch {
+	last := s.was.From(found.String())
+	if last == nil {
+		return found
+	}
+	keepFirst(&got.lost, found)
+	return Found{Target: found.Target, Values: last}
+}
+
+func (s *state) add(got *sight, found Found, optional, keepLast bool) {
+	switch found = s.orLast(got, found, keepLast); {
 	case found.Result == Gives:
 		got.add(found.Target, found.Values)
-	case last != nil:
-		got.add(found.Target, last)
-		keepFirst(&got.lost, found)
 	case found.Result == Missing && optional:
 		keepFirst(&got.skipped, found)
 	default:

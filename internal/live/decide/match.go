@@ -7,8 +7,10 @@ import (
 	"github.com/typedref/typedref/internal/live/record"
 )
 
-// Object returns a verdict for each of an object's fields.
-func Object(fields []Field, entries []record.Entry, m Mode) []Verdict {
+// Object returns a verdict for each of an object's fields, and the values that
+// the vendor has yet to let go of.
+func Object(fields []Field, old record.Record, m Mode) ([]Verdict, []record.Left) {
+	entries := old.Fields
 	states := make([]state, len(fields))
 	for i := range fields {
 		states[i] = state{Field: &fields[i], mode: &m}
@@ -18,13 +20,25 @@ func Object(fields []Field, entries []record.Entry, m Mode) []Verdict {
 	for i := range states {
 		if s := &states[i]; s.Shape != Map {
 			verdicts[i] = s.decide()
-			verdicts[i].Held = s.was.Targets
+			verdicts[i].Held = s.heldTargets()
+			verdicts[i].Literal = len(s.held) > 0 && s.origin == record.Literal
 		}
+	}
+	if m.Recovering {
+		awaitRestore(states, verdicts)
 	}
 	watchLeftoverValues(states, verdicts)
 	watchEmptied(states, verdicts, entries)
 	markTwins(states, verdicts)
-	return verdicts
+	return verdicts, leaving(states, verdicts, old, &m)
+}
+
+// heldTargets lets go of what an idle object's user has removed, since no reconcile will.
+func (s *state) heldTargets() []string {
+	if s.mode.Idle && s.edited() && (len(s.Values) == 0 || s.Shape == Append || s.origin != record.Resolved) {
+		return nil
+	}
+	return slices.Concat(s.was.Targets, s.was.Picked)
 }
 
 // match gives each field its entry. A block has no name and may have moved in

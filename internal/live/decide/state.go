@@ -25,6 +25,10 @@ type state struct {
 	asks     string
 	// chosen is what the selector chose before.
 	chosen []Target
+	// stored is set when Refs are a choice of the selector's, which Crossplane's resolver keeps there.
+	stored bool
+	// astray is set once the chosen targets have been looked for.
+	astray map[string]record.Deadline
 
 	// held is the value that the field has, or had before a tool disturbed it.
 	held   []string
@@ -33,6 +37,8 @@ type state struct {
 	once bool
 	// refilled is set when late initialization has undone a removal.
 	refilled bool
+	// skipped is set when an optional target is missing.
+	skipped bool
 }
 
 func (s *state) refsDigest() string {
@@ -108,35 +114,44 @@ func (s *state) policy() Policy {
 	return p
 }
 
-// readAsks tells the user's references from those that a selector wrote.
+// readAsks tells the user's references from a selector's choice. Ours is in the record
+// alone: in the spec, it would be merged with a reference that the user writes later.
 func (s *state) readAsks() {
-	chosen := len(s.Refs) > 0 && s.Shape != Append && s.refsAreChosen()
-	if s.asks, s.refs, s.selector = s.asksOf(chosen), s.Refs, s.Selector; s.Shape == Append {
+	s.stored = len(s.Refs) > 0 && s.Shape != Append && s.refsAreChosen()
+	if s.asks, s.refs, s.selector = s.asksOf(s.stored), s.Refs, s.Selector; s.Shape == Append {
 		return
 	}
 	switch {
-	case chosen || (s.Selector != nil && s.Selector.Always):
+	case s.stored, s.mode.Bare && s.Selector != nil && s.Selector.Always:
 		for _, r := range s.Refs {
 			s.chosen = append(s.chosen, r.Target)
 		}
 		s.refs = nil
-	case len(s.Refs) > 0:
+	case len(s.Refs) > 0 && (s.Selector == nil || !s.Selector.Always):
 		s.selector = nil
+	case s.Selector != nil:
+		s.refs, s.chosen = nil, parseTargets(s.was.Targets, s.was.Picked)
 	}
 }
 
+// refsAreChosen takes no reference for a choice that the user may have written.
 func (s *state) refsAreChosen() bool {
 	switch {
 	case s.was.Chosen != "" && s.was.Chosen == s.refsDigest():
-		// Without following, a choice outlives its selector, as in Crossplane.
-		return s.Selector != nil || (s.mode.Follow && s.refsOwner() == owner.Resolver)
-	case s.mode.Record == record.Sealed || s.mode.Bare:
+		at := s.Lookup.RefsAt()
+		if s.Selector == nil {
+			return at != "" && s.mode.Facts.ResolverAlone(at)
+		}
+		return at == "" || !s.mode.Facts.Declares(at)
+	case s.Selector == nil || s.mode.Record == record.Sealed || s.mode.Bare:
 		return false
-	case s.Selector == nil:
-		return s.mode.Follow && !s.mode.Arriving && s.refsOwner() == owner.Resolver
 	}
 	o := s.refsOwner()
-	return o == owner.Resolver || (s.inList() && o != owner.Declared && len(s.Values) > 0 && !s.mode.New)
+	return o == owner.Resolver || (s.inList() && o == owner.Nobody && len(s.Values) > 0 && s.mode.Arriving && !s.mode.New)
+}
+
+func (s *state) follows() bool {
+	return s.mode.Follow && !s.policy().Pinned
 }
 
 func (s *state) refsOwner() owner.Owner {
@@ -154,12 +169,18 @@ func (s *state) owner() owner.Owner {
 func (s *state) readValue() error {
 	s.held = s.Values
 	switch {
+	case s.takeAppliedElements():
 	case s.Shape == Append:
 		s.held = s.shaped(s.was.Values)
 	case len(s.Values) == 0:
 		s.putBack()
+	case s.mode.Replaced && (s.asks == "" || s.holds(&s.was)):
+		s.origin = record.Literal
 	case s.holds(&s.was):
 		s.origin = s.was.Origin
+		if s.was.Sum != "" && len(s.was.Targets) == 1 {
+			s.was.Values, s.was.Counts, s.was.Sum = s.Values, countOf(s.Values), ""
+		}
 		// An apply resets a list of blocks, so one that edits a reference and
 		// leaves its value there has that value in the manifest.
 		if s.origin == record.Resolved && s.inList() && s.edited() && s.owner() >= owner.Applier {
@@ -175,17 +196,39 @@ func (s *state) readValue() error {
 	return nil
 }
 
-// putBack restores what a re-apply took out of a list of blocks. Otherwise a
-// selector would choose again, and a value would not outlive its target.
+func countOf(values []string) record.Counts {
+	if len(values) == 1 {
+		return nil
+	}
+	return record.Counts{len(values)}
+}
+
+// takeAppliedElements makes a literal of what an apply has put into a set. Kubernetes has
+// merged that with the resolved values, where any other tool would have replaced them.
+func (s *state) takeAppliedElements() bool {
+	mayBe := s.Shape == Set && !s.inList() && s.mode.Follow && !s.mode.Arriving && s.was.HasResolved()
+	if !mayBe || (s.holds(&s.was) && !s.edited()) {
+		return false
+	}
+	applied := s.mode.Facts.AppliedElements(s.At)
+	if len(applied) > 0 {
+		s.held, s.origin = without(s.Values, without(s.was.Values, applied)), record.Literal
+	}
+	return len(applied) > 0
+}
+
+// putBack restores what a re-apply took out of a list of blocks, or a replace out of any
+// field. Otherwise a selector would choose again, and a value would not outlive its target.
 func (s *state) putBack() {
-	if !s.inList() || s.was.Origin != record.Resolved || s.asks == "" || s.edited() || len(s.was.Values) == 0 {
+	if s.was.Origin != record.Resolved || s.asks == "" || len(s.was.Values) == 0 {
 		return
 	}
-	s.held = s.shaped(s.was.Values)
-	if s.selector != nil && len(s.chosen) == 0 {
-		for _, t := range s.was.Targets {
-			s.chosen = append(s.chosen, ParseTarget(t))
-		}
+	replaced := s.mode.Replaced && s.follows()
+	if (!s.inList() && !replaced) || (s.inList() && s.edited()) {
+		return
+	}
+	if s.held = s.shaped(s.was.Values); replaced {
+		return
 	}
 	// Whoever removes a value by hand wants a new one. In a list that is merged by
 	// key, no apply removes it, and nobody owns what is gone.
@@ -209,7 +252,9 @@ func (s *state) unround() error {
 // readOwner judges a value of which the record knows nothing.
 func (s *state) readOwner() {
 	s.origin = record.Literal
-	if s.asks == "" && !s.was.Emptied && (s.mode.Record == record.Sealed || !s.mode.Facts.HasResolver()) {
+	// A resolver goes on owning a value that a replace has left as it was.
+	mayBeResolved := s.mode.Record != record.Sealed && s.mode.Arriving && s.mode.Facts.HasResolver()
+	if s.asks == "" && !s.was.Emptied && !mayBeResolved {
 		return
 	}
 	switch o := s.owner(); {
@@ -226,5 +271,6 @@ func (s *state) readOwner() {
 		s.origin = record.Unproven
 	}
 	// The entry was about another value.
-	s.was.Values, s.was.Targets, s.was.Counts, s.was.Sum, s.was.Stale, s.was.Partial = nil, nil, nil, "", "", false
+	was := s.was
+	s.was = record.Entry{At: was.At, Asks: was.Asks, Fingerprint: was.Fingerprint, Origin: was.Origin, Emptied: was.Emptied, Removed: was.Removed}
 }

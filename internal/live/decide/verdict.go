@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// longValues is where a digest takes the place of values that the spec holds.
+	// longValues is where a digest takes the place of one target's values, which the spec holds.
 	longValues = 2 << 10
 	// longInBlock is larger, since a re-apply takes the values out of a list of blocks.
 	longInBlock = 64 << 10
@@ -21,10 +21,11 @@ func (s *state) decide() Verdict {
 	if err := s.readValue(); err != nil {
 		return Verdict{Err: err}
 	}
+	s.undo()
 	switch {
 	case s.asks == "":
 		return s.unasked()
-	case len(s.held) == 0 || s.policy().Always:
+	case len(s.held) == 0 || (s.policy().Always && (!s.follows() || s.origin != record.Resolved)):
 		return s.resolve()
 	case s.origin != record.Resolved:
 		return s.literal()
@@ -34,10 +35,13 @@ func (s *state) decide() Verdict {
 
 // resolve is for a field that cannot go on without its targets.
 func (s *state) resolve() Verdict {
-	got := s.look(gaze{urgency: Waiting, afresh: (s.policy().Always && !s.mode.Follow) || s.mode.Refresh})
+	got := s.look(gaze{
+		urgency: Waiting, afresh: (s.policy().Always && !s.mode.Follow) || s.mode.Refresh,
+		keepLast: s.follows() && s.inList() && s.edited(), // The apply took the values out, and did not ask for that.
+	})
 	switch {
 	case got.failed.Err != nil:
-		return s.stop(got.failed.Err)
+		return s.stop(got.failed)
 	case len(got.values) == 0 && len(s.held) > 0 && !s.tracksEdits() && !s.selectsMany():
 		// Late initialization would fill an emptied field, and so on for ever.
 		return s.keep(s.missing(got.skipped))
@@ -75,13 +79,15 @@ func (s *state) literal() Verdict {
 func (s *state) settled() Verdict {
 	edited := s.edited()
 	due := s.tracksEdits() && (edited || s.was.Partial)
-	following := s.mode.Follow && !s.policy().Pinned
+	following := s.follows()
 	follows := following || s.once || s.mode.Refresh
 	g := gaze{keepLast: true, afresh: s.mode.Refresh}
 	switch {
 	// An edited block may be another block, whose last values would be wrong here.
 	case due && (!following || (edited && s.inList() && s.Shape == Append)):
 		g.urgency = Waiting
+	case follows && (edited || s.once || s.mode.Refresh):
+		g.urgency = Moving
 	case follows:
 		g.urgency = Following
 	case !s.mode.Check && s.recorded():
@@ -91,9 +97,10 @@ func (s *state) settled() Verdict {
 	}
 	got := s.look(g)
 	same := s.same(s.shaped(got.values), s.held)
+	mayEmpty := due || (follows && (s.selectsMany() || edited))
 	switch {
 	case got.failed.Err != nil && g.urgency == Waiting:
-		return s.stop(got.failed.Err)
+		return s.stop(got.failed)
 	case got.unreadable() && (got.failed.Err != nil || same):
 		v := s.keep(s.missing(got.failed, got.lost))
 		if s.holdsBack(unseen) {
@@ -104,7 +111,7 @@ func (s *state) settled() Verdict {
 		return s.keep(s.missing(got.failed))
 	case same:
 		return s.take(&got)
-	case len(got.values) == 0 && !due && (!s.selectsMany() || !follows):
+	case len(got.values) == 0 && !mayEmpty, follows && s.losesUnknown(&got):
 		return s.keep(s.missing(got.skipped))
 	case g.urgency == Checking:
 		return s.keep(s.changed(&got))
@@ -117,13 +124,13 @@ func (s *state) settled() Verdict {
 	if s.declared() {
 		return s.keep(s.hidden(&got))
 	}
-	return s.take(&got)
+	return s.move(&got)
 }
 
 // holdsBack reports whether a change was there before following was. An upgrade
 // must change no value by itself.
 func (s *state) holdsBack(change string) bool {
-	if s.mode.Forced || s.mode.Refresh || s.once {
+	if s.mode.Forced || s.mode.Refresh || s.once || s.policy().Always {
 		return false
 	}
 	return s.mode.Arriving || s.was.Stale == change || s.was.Stale == unseen || (change == unseen && s.was.Stale != "")
@@ -142,12 +149,13 @@ func (s *state) declared() bool {
 // unasked is for a field with no reference and no selector.
 func (s *state) unasked() Verdict {
 	if len(s.held) == 0 || s.origin != record.Resolved || s.declared() {
-		return Verdict{Rechoose: len(s.chosen) > 0}
+		trimmed := len(s.held) > 0 && len(s.held) < len(s.Values) && s.Shape != Append
+		return Verdict{Write: trimmed, Values: s.held, Rechoose: s.stored}
 	}
 	const removal = "removed"
 	switch moves := s.mode.Follow || s.mode.Refresh || s.once; {
 	case s.Shape == Append, s.Shape == Key && s.was.Asks != "", moves && !s.holdsBack(removal):
-		return Verdict{Write: s.Shape != Append, Rechoose: len(s.chosen) > 0}
+		return Verdict{Write: s.Shape != Append, Rechoose: s.stored}
 	case moves:
 		v := s.keep(s.removed())
 		v.Entry.Stale = removal
@@ -167,15 +175,15 @@ func (s *state) keep(f Finding) Verdict {
 	} else if s.origin == record.Resolved && s.edited() {
 		v.Entry.Asks = s.was.Asks
 	}
-	if v.Entry.Chosen == "" && s.Shape != Append {
-		v.Entry.Chosen = record.Digest(texts(s.chosen)...)
+	if len(v.Entry.Targets) == 0 && s.origin != record.Literal && len(s.held) > 0 && len(s.chosen) > 0 {
+		v.Entry.Picked = texts(s.chosen)
 	}
 	return s.finish(v, s.held, s.chosen)
 }
 
-func (s *state) stop(err error) Verdict {
+func (s *state) stop(at Found) Verdict {
 	v := s.keep(Finding{})
-	v.Err = err
+	v.Err, v.Unread = at.Err, at.Result == Unreadable
 	return v
 }
 
@@ -190,8 +198,11 @@ func (s *state) take(got *sight) Verdict {
 	}
 	if s.remembers() {
 		v.Entry.Targets, v.Entry.Counts = texts(got.targets), got.counts
-		if s.Shape != Append {
-			v.Entry.Chosen = record.Digest(texts(got.chosen)...)
+		if s.Shape == Append && s.selector != nil {
+			v.Entry.Selects, v.Entry.Named = record.Digest(s.Selector.words()...), got.named
+		}
+		if s.same(s.shaped(got.values), s.held) {
+			v.Entry.Before = s.was.Before
 		}
 	}
 	return s.finish(v, s.shaped(got.values), got.chosen)
@@ -205,20 +216,24 @@ func (s *state) remembers() bool {
 func (s *state) finish(v Verdict, values []string, chosen []Target) Verdict {
 	if s.Shape != Append {
 		v.Values, v.Write = values, !s.same(values, s.Values) && (!s.refilled || len(values) > 0)
-		v.Chosen, v.Rechoose = chosen, s.selector != nil && !slices.EqualFunc(chosen, s.Refs, func(t Target, r Ref) bool { return t == r.Target })
+		v.Rechoose = s.stored
+	}
+	if s.Shape != Append && s.mode.Bare && s.selector != nil {
+		v.Chosen, v.Rechoose = chosen, !slices.EqualFunc(chosen, s.Refs, func(t Target, r Ref) bool { return t == r.Target })
 	}
 	e := &v.Entry
 	if !s.remembers() {
 		*e = record.Entry{}
 		return v
 	}
-	e.At, e.Appended, e.Fingerprint = s.At, s.Shape == Append, ""
+	e.At, e.Appended, e.Fingerprint, e.Chosen = s.At, s.Shape == Append, "", ""
+	e.Astray = s.astrayAmong(e.Targets, e.Picked)
 	long := longValues
 	if s.inList() && e.Origin == record.Resolved {
 		long = longInBlock
 	}
-	if !e.Appended && record.Size(e.Values) > long {
-		e.Values, e.Targets, e.Counts, e.Sum = nil, nil, nil, record.Digest(s.ordered(values)...)
+	if !e.Appended && len(e.Targets) <= 1 && record.Size(e.Values) > long {
+		e.Values, e.Counts, e.Sum = nil, nil, record.Digest(s.ordered(values)...)
 	}
 	return v
 }

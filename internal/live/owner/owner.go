@@ -219,6 +219,39 @@ func (o *Object) Vendor(at string) []string {
 	return slices.Sorted(slices.Values(o.Values(path)))
 }
 
+// VendorAnywhere is Vendor for that field in every block, whatever the indices of the path.
+func (o *Object) VendorAnywhere(at string) []string {
+	path := InStatus(at)
+	if path == nil {
+		return nil
+	}
+	o.decode()
+	return atAnyIndex(o.doc, path)
+}
+
+// Observed reports whether status shows anything of the vendor's.
+func (o *Object) Observed() bool {
+	return len(o.Values(Parse("status.atProvider"))) > 0
+}
+
+// AppliedElements returns the elements that a server-side apply has put into a set. It
+// returns nil for a list that Kubernetes does not merge by value.
+func (o *Object) AppliedElements(at string) (texts []string) {
+	o.decode()
+	path := Parse(at)
+	elements, _ := valueAt(o.doc, path).([]any)
+	for i, element := range elements {
+		applied := func(m manager) bool {
+			owns, whole := m.fields.owns(append(slices.Clip(path), Step{Index: i, IsIndex: true}), o.doc)
+			return owns && !whole && o.sortOf(m, false) == Declared
+		}
+		if slices.ContainsFunc(o.managers, applied) {
+			texts = append(texts, leaves(element)...)
+		}
+	}
+	return texts
+}
+
 // Values returns the text of each value at or below a path.
 func (o *Object) Values(path []Step) []string {
 	o.decode()

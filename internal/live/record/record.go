@@ -13,8 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"time"
 )
 
 // Annotation is stored in clusters, so its format can only grow.
@@ -32,8 +31,20 @@ type Record struct {
 	Refresh string `json:"refresh,omitempty"`
 	// Follows is set once the provider has followed references by default.
 	Follows bool `json:"follows,omitempty"`
+	// Provisional is set while the values were resolved without a look at the vendor,
+	// which may have the object from before a restore. No update is sent meanwhile.
+	Provisional bool `json:"provisional,omitempty"`
+	// Left has values that fields have lost, and that the vendor may still have.
+	Left []Left `json:"left,omitempty"`
 
 	State State `json:"-"`
+}
+
+// A Left is what one target gave. Place is a path without the indices of its lists.
+type Left struct {
+	Place  string   `json:"place"`
+	Target string   `json:"target"`
+	Values []string `json:"values"`
 }
 
 // A State says how far a Record can be believed.
@@ -70,9 +81,16 @@ type Entry struct {
 	// for a ConfigMap.
 	Targets []string `json:"targets,omitempty"`
 	Counts  Counts   `json:"counts,omitempty"`
-	// Sum, a digest of the field, stands in for long Values that the spec holds.
+	// Sum, a digest of the field, stands in for the long Values of one target, which the spec holds.
 	Sum string `json:"sum,omitempty"`
-	// Chosen is a digest of the references that a selector wrote.
+	// Picked is a selector's choice, when it is not known which target gave which value.
+	Picked []string `json:"picked,omitempty"`
+	// Selects is a digest of an appended list's selector, which gave all but the first Named of Targets.
+	Selects string `json:"selects,omitempty"`
+	Named   int    `json:"named,omitempty"`
+	// Astray has the chosen targets that the selector no longer finds.
+	Astray map[string]Deadline `json:"astray,omitempty"`
+	// Chosen is only read. It is a digest of the references in which a selector stored its choice.
 	Chosen string `json:"chosen,omitempty"`
 	Origin Origin `json:"origin,omitempty"`
 	// Appended values are nowhere but here.
@@ -86,8 +104,35 @@ type Entry struct {
 	Emptied bool     `json:"emptied,omitempty"`
 	Removed []string `json:"removed,omitempty"`
 
+	// Before is the entry as it was until following last moved it. The connector sets Undo if the
+	// vendor cannot take that move, and Refused is then a digest of it.
+	Before  *Entry `json:"before,omitempty"`
+	Undo    bool   `json:"undo,omitempty"`
+	Refused string `json:"refused,omitempty"`
+
 	// Fingerprint is version 1's form of Asks, for an appended list.
 	Fingerprint string `json:"-"`
+}
+
+// A Deadline is when a target's value is to leave, in seconds since 1970.
+type Deadline int64
+
+// The deadlines that are no time.
+const (
+	Never Deadline = iota
+	Passed
+)
+
+// Deadlines returns those that are a time.
+func (r Record) Deadlines() (all []time.Time) {
+	for _, e := range r.Fields {
+		for _, d := range e.Astray {
+			if d > Passed {
+				all = append(all, time.Unix(int64(d), 0))
+			}
+		}
+	}
+	return all
 }
 
 // HasResolved reports whether the entry stands for values that references gave.
@@ -132,52 +177,6 @@ type Filling struct {
 	Written string `json:"written"`
 	// Values are the added fields, by JSON pointer from the list.
 	Values map[string]json.RawMessage `json:"values"`
-}
-
-type envelope struct {
-	Version int             `json:"version"`
-	Seal    string          `json:"seal"`
-	Body    json.RawMessage `json:"body"`
-}
-
-// Read returns an object's record.
-func Read(o metav1.Object) Record {
-	annotations := o.GetAnnotations()
-	text := annotations[Annotation]
-	if text == "" && annotations[filledAnnotation] == "" {
-		return Record{}
-	}
-	var e envelope
-	if json.Unmarshal([]byte(text), &e) != nil || e.Version == 0 {
-		return readVersion1(text, annotations[filledAnnotation])
-	}
-	var r Record
-	if json.Unmarshal(e.Body, &r) != nil {
-		return Record{}
-	}
-	if e.Version == version && e.Seal == seal(o, e.Body) {
-		r.State = Sealed
-		return r
-	}
-	// A copy brings the references that the original's selectors chose. Knowing
-	// them only makes a selector choose again.
-	var lost Record
-	for _, f := range r.Fields {
-		if f.Chosen != "" {
-			lost.Fields = append(lost.Fields, Entry{At: f.At, Chosen: f.Chosen})
-		}
-	}
-	return lost
-}
-
-func (r Record) encode(o metav1.Object) string {
-	body, _ := json.Marshal(r) // Strings, and JSON that was decoded, always encode.
-	text, _ := json.Marshal(envelope{Version: version, Seal: seal(o, body), Body: body})
-	return string(text)
-}
-
-func seal(o metav1.Object, body []byte) string {
-	return Digest(o.GetNamespace(), o.GetName(), string(body))
 }
 
 // Digest is a short checksum of some texts, and "" for none.

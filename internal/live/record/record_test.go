@@ -1,6 +1,8 @@
 package record
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -59,10 +61,53 @@ func TestARecordThatIsNotTheObjectsOwnGivesNoValue(t *testing.T) {
 	}
 }
 
-func TestAnObjectWithNoRoomGoesWithoutARecord(t *testing.T) {
+func TestTheStoredFormatOfFollowing(t *testing.T) {
+	const text = `{"version":2,"seal":"8bb5cf7235ed1773","body":{"fields":[{"at":"spec.x","picked":["//a"],"selects":"s","named":1,` +
+		`"astray":{"//a":1,"//b":1800000000},"before":{"at":"spec.x","values":["7"]},"undo":true,"refused":"r"}],` +
+		`"provisional":true,"left":[{"place":"spec.y","target":"//c","values":["9"]}]}}`
+	r := Record{
+		State: Sealed, Provisional: true, Left: []Left{{Place: "spec.y", Target: "//c", Values: []string{"9"}}},
+		Fields: []Entry{{
+			At: "spec.x", Picked: []string{"//a"}, Selects: "s", Named: 1, Astray: map[string]Deadline{"//a": Passed, "//b": 1800000000},
+			Before: &Entry{At: "spec.x", Values: []string{"7"}}, Undo: true, Refused: "r",
+		}},
+	}
+	if diff := cmp.Diff(r, Read(object("ns", "x", text))); diff != "" {
+		t.Error(diff)
+	}
+	o := object("ns", "x", "")
+	if err := Write(o, r); err != nil || o.Annotations[Annotation] != text {
+		t.Errorf("got %v and %s", err, o.Annotations[Annotation])
+	}
+}
+
+func TestALargeRecordIsPackedWhole(t *testing.T) {
+	e := Entry{At: "spec.x"}
+	for i := range 10000 {
+		e.Values, e.Targets = append(e.Values, strconv.Itoa(9007199254740993+i)), append(e.Targets, "/team/pool-"+strconv.Itoa(i))
+	}
+	o, want := object("ns", "x", ""), Record{State: Sealed, Fields: []Entry{e}}
+	if err := Write(o, want); err != nil {
+		t.Fatal(err)
+	}
+	if !cmp.Equal(want, Read(o)) {
+		t.Error("the record came back changed")
+	}
+	damaged := strings.Replace(o.Annotations[Annotation], `"packed":"H4sI`, `"packed":"AAAA`, 1)
+	if got := Read(object("ns", "x", damaged)); !cmp.Equal(Record{}, got) {
+		t.Errorf("a damaged record has %d fields", len(got.Fields))
+	}
+}
+
+func TestAnObjectWithNoRoomIsRefusedUnlessNothingWasResolved(t *testing.T) {
 	o := object("ns", "x", stored)
 	o.Annotations["large"] = strings.Repeat("x", 255<<10)
-	if err := Write(o, Record{Fields: []Entry{{At: "spec.x", Values: []string{"7"}}}}); err != nil || len(o.Annotations) != 1 {
+	err := Write(o, Record{Fields: []Entry{{At: "spec.x", Values: []string{"7"}}}})
+	if !strings.HasPrefix(fmt.Sprint(err), "spec.x: ") || o.Annotations[Annotation] != stored {
+		t.Errorf("got %v and %s", err, o.Annotations[Annotation])
+	}
+	err = Write(o, Record{Fields: []Entry{{At: "spec.x", Values: []string{"7"}, Origin: Literal}}})
+	if err != nil || len(o.Annotations) != 1 {
 		t.Errorf("got %v and %d annotations", err, len(o.Annotations))
 	}
 }

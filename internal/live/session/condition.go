@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/typedref/typedref/internal/live/decide"
+	"github.com/typedref/typedref/internal/live/record"
 )
 
 // ConditionType says whether an object's values and references agree.
@@ -37,21 +38,24 @@ const (
 	maxOthers = 40
 )
 
-func hasCondition(mg resource.Managed) bool {
+// HasCondition reports whether an object has ever had references.
+func HasCondition(mg resource.Managed) bool {
 	return mg.GetCondition(ConditionType).Reason != ""
 }
 
 // mentioned returns the fields that the condition names. Status outlives a
 // kubectl replace, which drops the record along with the last reference.
 func mentioned(mg resource.Managed) (fields []string) {
-	for line := range strings.Lines(mg.GetCondition(ConditionType).Message) {
+	c := mg.GetCondition(ConditionType)
+	for line := range strings.Lines(c.Message) {
 		if rest, ok := strings.CutPrefix(line, others); ok {
 			fields = append(fields, strings.Split(rest, ", ")...)
-		} else if at, _, ok := strings.Cut(line, ": "); ok {
+		} else if at, _, ok := strings.Cut(line, ": "); ok && strings.HasPrefix(at, "spec.") && decide.Reason(c.Reason) != ReasonUnresolved {
 			fields = append(fields, topOf(at))
 		}
 	}
-	return fields
+	slices.Sort(fields)
+	return slices.Compact(fields)
 }
 
 func topOf(at string) string {
@@ -67,6 +71,13 @@ func (s *Session) Condition(failure error, now time.Time) (c xpv2.Condition, ok 
 	switch {
 	case failure != nil && (s.Used || was.Reason != ""):
 		c.Status, c.Reason, c.Message = corev1.ConditionFalse, xpv2.ConditionReason(ReasonUnresolved), failure.Error()
+		if s.stoppedUnread {
+			c.Reason = xpv2.ConditionReason(decide.TargetUnreadable)
+		}
+		// Until there is a record again, only this says which fields had references.
+		if fields := mentioned(s.object); s.Old.State == record.Lost && len(fields) > 0 {
+			c.Message += "\n" + others + strings.Join(fields, ", ")
+		}
 	case failure == nil && len(s.Findings) > 0:
 		c.Status, c.Reason, c.Message = s.summary()
 	case was.Reason == "":

@@ -5,11 +5,15 @@ package session
 
 import (
 	"context"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/typedref/typedref/internal/live/decide"
@@ -40,7 +44,7 @@ const (
 
 // A Gate keeps a kind that cannot be read from holding up a reconcile.
 type Gate interface {
-	Read(ctx context.Context, kind client.Object, namespace string, u decide.Urgency, read func(context.Context) error) error
+	Read(ctx context.Context, kind client.Object, u decide.Urgency, read func(context.Context) error) error
 }
 
 // A Session is for one object and one goroutine.
@@ -51,16 +55,26 @@ type Session struct {
 	// Old is the record as it was found, and Next as it will be saved.
 	Old, Next record.Record
 	Facts     *owner.Object
+	// Replaced is set when Old is from before a replace of the whole object.
+	Replaced bool
+	// Unseen is set at a provider's first visit to the object.
+	Unseen bool
 
 	// Used is set once a resolver of ours has decided.
 	Used     bool
 	Findings []decide.Finding
 	// InLists has the fields with references that are inside lists of blocks.
 	InLists []string
+	// Users has the fields outside such lists that are the user's, and that a resolver may own too.
+	Users []string
+	// Leaving has what the vendor has yet to let go of.
+	Leaving []record.Left
 	// Links is filled by a survey.
 	Links []Link
 
 	object resource.Managed
+	// stoppedUnread is set when a field cannot go on since a target cannot be read.
+	stoppedUnread bool
 }
 
 type key struct{}
@@ -89,14 +103,15 @@ func From(ctx context.Context, mg resource.Managed) *Session {
 // Remembers reports whether a field with neither a value nor a reference may
 // still need a decision.
 func (s *Session) Remembers() bool {
-	return len(s.Old.Fields) > 0 || (s.Old.State == record.Lost && hasCondition(s.object))
+	return len(s.Old.Fields)+len(s.Old.Left) > 0 || (s.Old.State == record.Lost && HasCondition(s.object))
 }
 
 // Decide returns the fields' verdicts, and notes their entries and findings.
 // following is the provider's default.
 func (s *Session) Decide(fields []decide.Field, following bool) []decide.Verdict {
 	m := s.mode(following)
-	verdicts := decide.Object(fields, s.Old.Fields, m)
+	verdicts, leaving := decide.Object(fields, s.Old, m)
+	s.Leaving = leaving
 	unread := false
 	for i, v := range verdicts {
 		if v.Entry.At != "" {
@@ -105,10 +120,10 @@ func (s *Session) Decide(fields []decide.Field, following bool) []decide.Verdict
 		if v.Finding.At != "" {
 			s.Findings, unread = append(s.Findings, v.Finding), unread || v.Finding.Reason == decide.TargetUnreadable
 		}
-		if f := &fields[i]; f.At != f.Place && (len(f.Refs) > 0 || f.Selector != nil) {
-			s.InLists = append(s.InLists, f.At)
-		}
+		s.stoppedUnread = s.stoppedUnread || v.Unread
+		s.noteOwners(&fields[i], v)
 	}
+	s.Next.Provisional = s.isProvisional(m, fields)
 	// Even with no entry, the mark tells a later edit from one made before following.
 	s.Next.Follows = s.Next.Follows || (following && s.Purpose != Bare && (len(s.Next.Fields) > 0 || slices.ContainsFunc(fields, hasValues)))
 	if s.Next.Refresh = s.refresh(); unread && m.Refresh {
@@ -116,6 +131,37 @@ func (s *Session) Decide(fields []decide.Field, following bool) []decide.Verdict
 	}
 	s.Used = true
 	return verdicts
+}
+
+func (s *Session) noteOwners(f *decide.Field, v decide.Verdict) {
+	if f.At != f.Place {
+		if len(f.Refs) > 0 || f.Selector != nil {
+			s.InLists = append(s.InLists, f.At)
+		}
+		return
+	}
+	if v.Literal {
+		s.Users = append(s.Users, f.At)
+	}
+	// A resolver that stored a choice still owns part of the reference that the user has put in its place.
+	if s.Unseen && len(f.Refs) > 0 {
+		if at := f.Lookup.RefsAt(); at != "" && s.Facts.Declares(at) {
+			s.Users = append(s.Users, at)
+		}
+	}
+}
+
+// isProvisional is for the first values of an object that the vendor may have already.
+func (s *Session) isProvisional(m decide.Mode, fields []decide.Field) bool {
+	mayLack := func(f decide.Field) bool {
+		return f.Selector != nil || slices.ContainsFunc(f.Refs, func(r decide.Ref) bool { return r.Optional })
+	}
+	first := s.Old.State == record.Lost && meta.GetExternalName(s.object) != "" && slices.ContainsFunc(fields, mayLack)
+	return m.Follow && !m.Idle && (first || s.Old.Provisional) && !s.wasCreatedHere() && !s.Facts.Observed()
+}
+
+func (s *Session) wasCreatedHere() bool {
+	return !meta.GetExternalCreatePending(s.object).IsZero()
 }
 
 func hasValues(f decide.Field) bool {
@@ -131,13 +177,14 @@ func (s *Session) refresh() string {
 
 func (s *Session) mode(following bool) decide.Mode {
 	m := decide.Mode{Facts: s.Facts, Record: s.Old.State, Bare: s.Purpose == Bare, Check: s.Purpose == Reporting, New: s.object.GetGeneration() == 1}
+	m.Replaced, m.Idle, m.Now = s.Replaced, !Does(s.object, xpv2.ManagementActionUpdate), time.Now()
 	switch m.Record {
 	case record.Sealed:
 		m.Arriving = following && !s.Old.Follows
 	case record.Version1:
 		m.Arriving = true
 	case record.Lost:
-		if m.Arriving = m.Bare || !hasCondition(s.object); !m.Arriving {
+		if m.Arriving = m.Bare || !HasCondition(s.object); !m.Arriving {
 			m.Mentioned = mentioned(s.object)
 		}
 	}
@@ -153,6 +200,8 @@ func (s *Session) mode(following bool) decide.Mode {
 		}
 		m.Follow, m.Forced = on, on
 	}
+	unknown := (s.Old.Provisional && !s.wasCreatedHere()) || (m.Record == record.Lost && !m.Arriving)
+	m.Recovering = unknown && m.Follow && !m.Idle && !m.Refresh && s.Facts.Observed()
 	return m
 }
 
@@ -160,6 +209,10 @@ func (s *Session) mode(following bool) decide.Mode {
 func (s *Session) Save() error {
 	// A map of blocks is visited in any order.
 	slices.SortStableFunc(s.Next.Fields, func(a, b record.Entry) int { return strings.Compare(a.At, b.At) })
+	// What the vendor has let go of holds nothing, and is not worth a write of its own.
+	if s.Next.Left = s.Leaving; reflect.DeepEqual(s.Next.Fields, s.Old.Fields) {
+		s.Next.Left = s.Old.Left
+	}
 	return record.Write(s.object, s.Next)
 }
 
@@ -169,29 +222,4 @@ func (s *Session) Resolved(path []owner.Step) bool {
 		at := owner.Parse(e.At)
 		return e.Origin == record.Resolved && !e.Appended && !e.Emptied && len(at) <= len(path) && slices.Equal(at, path[:len(at)])
 	})
-}
-
-// PutBack restores, in memory, the values that a re-apply has taken out of the
-// lists of an object that is being deleted. Nothing is resolved by then.
-func PutBack(ctx context.Context, c client.Reader, mg resource.Managed) {
-	if s := New(mg, Restoring); len(s.Old.Fields) > 0 {
-		_ = s.Run(ctx, c) // Restoring does what it can, and has no errors.
-	}
-}
-
-// ResolvedTexts returns the text of each value that references have given an
-// object, by its record. A joined field gives one text, and a literal none.
-func ResolvedTexts(mg resource.Managed) (texts []string) {
-	object := owner.Of(mg)
-	for _, e := range record.Read(mg).Fields {
-		switch {
-		case !e.HasResolved():
-		case e.Appended:
-			texts = append(texts, e.Values...)
-		default:
-			// The record has only the parts of a joined text, and only a digest of a long one.
-			texts = append(texts, object.Values(owner.Parse(e.At))...)
-		}
-	}
-	return texts
 }

@@ -22,6 +22,8 @@ type Link struct {
 	// targets or follows them. Any other link only names a target, or holds its value.
 	Reads Reader
 	Key   string
+	// Gathers is set for a selector of several values that can wait for more of them.
+	Gathers bool
 }
 
 // A Reader returns a text that changes when what is read from a target does.

@@ -42,8 +42,9 @@ type Node struct {
 	metav1.ObjectMeta `json:"metadata"`
 	Spec              struct {
 		// Following stands for the provider's default.
-		Following   bool   `json:"following,omitempty"`
-		ForProvider Fields `json:"forProvider"`
+		Following   bool                    `json:"following,omitempty"`
+		ForProvider Fields                  `json:"forProvider"`
+		Policies    xpv2.ManagementPolicies `json:"managementPolicies,omitempty"`
 	} `json:"spec"`
 	Status struct {
 		xpv2.ConditionedStatus `json:",inline"`
@@ -174,8 +175,8 @@ func (f *Fields) copyEmpties(from Fields) {
 func (n *Node) DeepCopyObject() runtime.Object                   { return n.deepCopy() }
 func (n *Node) GetCondition(t xpv2.ConditionType) xpv2.Condition { return n.Status.GetCondition(t) }
 func (n *Node) SetConditions(c ...xpv2.Condition)                { n.Status.SetConditions(c...) }
-func (n *Node) GetManagementPolicies() xpv2.ManagementPolicies   { return nil }
-func (n *Node) SetManagementPolicies(xpv2.ManagementPolicies)    {}
+func (n *Node) GetManagementPolicies() xpv2.ManagementPolicies   { return n.Spec.Policies }
+func (n *Node) SetManagementPolicies(p xpv2.ManagementPolicies)  { n.Spec.Policies = p }
 
 // A NodeList is a list of Nodes.
 type NodeList struct {

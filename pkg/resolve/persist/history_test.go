@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -18,6 +18,8 @@ import (
 )
 
 var histories = flag.Uint64("histories", 40, "how many random histories to play")
+
+var needsTheRecord = regexp.MustCompile("kubectl edit rounds|yet to be restored")
 
 // A wish is what the manifest says of one field.
 type wish struct {
@@ -228,23 +230,6 @@ func valuesOf(f kinds.Fields, field string) (texts []string) {
 	return texts
 }
 
-// leftOver returns the references that a removed selector chose. Unless they are
-// followed, they stay. They can stop the object, and a literal can hide them.
-func (h *history) leftOver(field string) (names []string) {
-	stored := h.get().Spec.ForProvider
-	refs := map[string][]xpv2.NamespacedReference{"set": stored.SetRefs, "join": stored.JoinRefs, "each": stored.EachRefs}[field]
-	if field == "one" && stored.OneRef != nil {
-		refs = append(refs, *stored.OneRef)
-	}
-	if field == "text" && stored.TextRef != nil {
-		refs = append(refs, stored.TextRef.NamespacedReference)
-	}
-	for _, r := range refs {
-		names = append(names, r.Name)
-	}
-	return names
-}
-
 // check holds one reconcile to the model, and returns how many fields agreed with it.
 func (h *history) check(o outcome) (agreed int) {
 	missing := false
@@ -256,8 +241,6 @@ func (h *history) check(o outcome) (agreed int) {
 			}
 			if i > 0 {
 				at += fmt.Sprintf("rule[%d].", i-1)
-			} else if w.team == "" && len(w.refs) == 0 && (o.err != nil || (!h.following && w.literal != "")) {
-				w.refs = h.leftOver(field)
 			}
 			if at += field; field[0] == 'k' {
 				at = strings.Replace(at, field, `keys["`+field+`"]`, 1)
@@ -273,7 +256,7 @@ func (h *history) check(o outcome) (agreed int) {
 			}
 		}
 	}
-	if o.err != nil && !missing && (!h.lost || !strings.Contains(o.err.Error(), "kubectl edit rounds")) {
+	if o.err != nil && !missing && (!h.lost || !needsTheRecord.MatchString(o.err.Error())) {
 		h.fail("the object is stopped, and no target of the named fields is missing: %v", o.err)
 	}
 	return agreed
@@ -296,12 +279,18 @@ func (h *history) checkField(at, field string, w wish, got, want []string, whole
 		h.fail("%s: the literal %s became %s", at, w.literal, got)
 	case !agrees && !named && !full:
 		h.fail("%s: Terraform gets %s and the model has %s, but the condition is %s", at, got, want, toJSON(o.condition))
-	case !agrees && h.following && whole && !hidden && (!h.lost || !strings.Contains(at, "rule")):
+	case !agrees && h.following && whole && !hidden && !h.awaitsTarget(at, o) && (!h.lost || !strings.Contains(at, "rule")):
 		h.fail("%s: Terraform gets %s, and should have followed to %s: %s", at, got, want, o.condition.Message)
 	case agrees && named && o.condition.Reason != "Removing" && w.team == "":
 		h.fail("%s: a false alarm: %s", at, o.condition.Message)
 	}
 	return agrees && asks
+}
+
+// awaitsTarget is for a selector's earlier choice, which stays while it is missing.
+func (h *history) awaitsTarget(at string, o outcome) bool {
+	line := regexp.MustCompile("(?m)^" + regexp.QuoteMeta(at) + ": .*").FindString(o.condition.Message)
+	return line == "" || strings.Contains(line, "the selector misses a target")
 }
 
 func (h *history) fail(format string, args ...any) {

@@ -3,6 +3,7 @@ package persist_test
 import (
 	"testing"
 
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/typedref/typedref/internal/live/owner"
@@ -15,14 +16,34 @@ func removeChoice(n *kinds.Node) {
 	n.Spec.ForProvider.One, n.Spec.ForProvider.OneRef = nil, nil
 }
 
-func TestAChoiceThatOutlivesItsSelectorIsReported(t *testing.T) {
+// storeChoice does what Crossplane's resolver does with a selector's choice.
+func (c *cluster) storeChoice(name string, id int64) {
+	c.update(owner.Manager, func(n *kinds.Node) {
+		n.Spec.ForProvider.One, n.Spec.ForProvider.OneRef = &id, &xpv2.NamespacedReference{Name: name, Namespace: "here"}
+	})
+}
+
+func TestAStoredChoiceMovesToTheRecord(t *testing.T) {
+	c := newCluster(t, "a=7,red", "b=8,red")
+	c.apply(redSelector)
+	c.storeChoice("b", 8)
+	c.want(`{"one":8}`, "Resolved", `8 from Node "here/b"`)
+	if ref := c.get().Spec.ForProvider.OneRef; ref != nil {
+		t.Errorf("the spec keeps %s", toJSON(ref))
+	}
+	c.annotate(follow, "true")
+	c.put("b=18,red")
+	c.want(`{"one":18}`, "Resolved")
+}
+
+func TestAStoredChoiceThatHasOutlivedItsSelectorIsReported(t *testing.T) {
 	for name, fix := range map[string]func(*cluster){
 		"remove it": func(c *cluster) {
 			c.update("kubectl-patch", removeChoice)
 			c.want(`{}`, "NoReferences")
 		},
 		"apply it": func(c *cluster) {
-			c.apply("oneRef: {name: a}")
+			c.apply("oneRef: {name: a, namespace: here}")
 			c.want(`{"one":7}`, "Resolved")
 		},
 		"remove it for another selector": func(c *cluster) {
@@ -34,9 +55,8 @@ func TestAChoiceThatOutlivesItsSelectorIsReported(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newCluster(t, "a=7,red", "b=8,blue")
-			c.apply(redSelector)
-			c.want(`{"one":7}`, "Resolved")
 			c.apply("note: x")
+			c.storeChoice("a", 7)
 			c.want(`{"one":7}`, "ReferenceChanged", "spec.forProvider.one: an earlier selector chose the reference",
 				`gives 7 from Node "here/a": remove spec.forProvider.oneRef and the value, or apply that reference`)
 			fix(c)

@@ -78,14 +78,11 @@ func TestFollowing(t *testing.T) {
 	c.put("0=6,red", "a=17,red")
 	c.want(`{"one":17,"set":[17,8],"join":"7"}`, "TargetChanged", "join: ")
 	c.remove("b")
-	c.put("a=27,blue")
-	c.want(`{"one":6,"set":[27,8],"join":"7"}`, "TargetChanged", `set: the field keeps 27, 8, but the reference gives nothing (cannot get referenced resource Node "here/b"`)
+	c.put("a=27,red")
+	c.want(`{"one":27,"set":[27,8],"join":"7"}`, "TargetChanged", `set: the field keeps 27, 8, but the reference gives nothing (cannot get referenced resource Node "here/b"`)
 	c.apply(pinned)
 	c.annotate(refresh, "1")
 	c.want(`{"join":"27"}`, "Resolved")
-	if f := c.get().Spec.ForProvider; f.OneRef != nil {
-		t.Errorf("the removed selector's choice stays: %s", toJSON(f))
-	}
 }
 
 func TestAnObjectCanDeclineToFollow(t *testing.T) {
@@ -263,7 +260,7 @@ func TestAValueThatStaysAtTheVendorIsReported(t *testing.T) {
 	}
 }
 
-func TestTheConditionAndTheRecordAreBounded(t *testing.T) {
+func TestTheConditionIsBounded(t *testing.T) {
 	c, long := newCluster(t), strings.Repeat("9", 18)
 	var refs, rules []string
 	for i := range 300 {
@@ -273,9 +270,6 @@ func TestTheConditionAndTheRecordAreBounded(t *testing.T) {
 	}
 	c.apply("setRefs: [" + strings.Join(refs, ", ") + "]")
 	c.wantParts(c.reconcile().condition.Message, "and 297 more")
-	if size := len(c.get().Annotations[resolved]); size > 300 {
-		t.Errorf("the record has %d bytes of values that the spec holds", size)
-	}
 	c.put("t5=5")
 	c.wantParts(string(c.reconcile().condition.Reason), "TargetChanged")
 	c.apply("rule: [" + strings.Join(rules, ", ") + "]")

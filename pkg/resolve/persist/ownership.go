@@ -14,7 +14,8 @@ import (
 	"github.com/typedref/typedref/internal/live/record"
 )
 
-// returnOwnership leaves the resolver owning only the fields that it added. The
+// returnOwnership leaves the resolver owning only the fields that it added, and that have
+// not become the user's: those would outlive the manifest that has them. The
 // provider's own manager gives up its lists too: it has them when it has saved
 // values that were put back in memory.
 //
@@ -30,7 +31,10 @@ func (r resolver) returnOwnership(ctx context.Context, v visit, wrote bool) erro
 	ours := func(e metav1.ManagedFieldsEntry) bool {
 		return owner.IsResolver(e) || (e.Subresource == "" && mayOwn(e, lists) && owner.IsProvider(mg, e))
 	}
-	if !wrote && !slices.ContainsFunc(mg.GetManagedFields(), func(e metav1.ManagedFieldsEntry) bool { return ours(e) && mayOwn(e, lists) }) {
+	ownsTooMuch := func(e metav1.ManagedFieldsEntry) bool {
+		return (ours(e) && mayOwn(e, lists)) || (owner.IsResolver(e) && mayOwnAny(e, v.Users))
+	}
+	if !wrote && !slices.ContainsFunc(mg.GetManagedFields(), ownsTooMuch) {
 		return nil
 	}
 	entries, taken, err := restoreAppliers(mg.GetManagedFields(), v.stored.GetManagedFields())
@@ -47,6 +51,9 @@ func (r resolver) returnOwnership(ctx context.Context, v visit, wrote bool) erro
 			return err
 		}
 		kept := owned.Difference(taken).Difference(among(owned, lists))
+		if owner.IsResolver(e) {
+			kept = kept.RecursiveDifference(setOf(v.Users))
+		}
 		if kept.Equals(owned) {
 			continue
 		}
@@ -147,6 +154,26 @@ func mayOwn(e metav1.ManagedFieldsEntry, lists []string) bool {
 	return e.FieldsV1 != nil && slices.ContainsFunc(lists, func(pointer string) bool {
 		return bytes.Contains(e.FieldsV1.Raw, []byte(`"f:`+path.Base(pointer)+`":{}`))
 	})
+}
+
+func mayOwnAny(e metav1.ManagedFieldsEntry, fields []string) bool {
+	return e.FieldsV1 != nil && slices.ContainsFunc(fields, func(at string) bool {
+		steps := owner.Parse(at)
+		return bytes.Contains(e.FieldsV1.Raw, []byte(`"f:`+steps[len(steps)-1].Name+`":`))
+	})
+}
+
+// setOf takes paths that lead through no list.
+func setOf(fields []string) *fieldpath.Set {
+	set := fieldpath.NewSet()
+	for _, at := range fields {
+		var p fieldpath.Path
+		for _, step := range owner.Parse(at) {
+			p = append(p, fieldpath.PathElement{FieldName: &step.Name})
+		}
+		set.Insert(p)
+	}
+	return set
 }
 
 func fieldsOf(e metav1.ManagedFieldsEntry) (*fieldpath.Set, error) {

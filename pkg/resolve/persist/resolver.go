@@ -51,7 +51,7 @@ type Options struct {
 
 // NewResolver is the function of that name, with the options.
 func (o Options) NewResolver(c client.Client) managed.ReferenceResolver {
-	r := resolver{client: c, purpose: session.Reporting, gate: access.New(c), written: cache.NewExpiring()}
+	r := resolver{client: c, purpose: session.Reporting, gate: access.New(c), written: cache.NewExpiring(), records: newRecords()}
 	if o.Quiet {
 		r.purpose = session.Quiet
 	}
@@ -64,6 +64,7 @@ type resolver struct {
 	gate    *access.Gate
 	// written has a pause for each object whose lists were written just now.
 	written *cache.Expiring
+	records records
 }
 
 // A visit is one object on its way through the resolver.
@@ -83,6 +84,9 @@ func (r resolver) ResolveReferences(ctx context.Context, mg resource.Managed) er
 	if err == nil && !r.postpones(ctx, v) {
 		err = r.store(ctx, v, pause{})
 	}
+	if err == nil {
+		r.records.remember(mg)
+	}
 	if r.purpose == session.Reporting && !kerrors.IsConflict(err) {
 		r.report(ctx, v, err)
 	}
@@ -96,7 +100,10 @@ func inController(ctx context.Context) bool {
 
 // resolve changes mg in memory.
 func (r resolver) resolve(ctx context.Context, mg resource.Managed) (v visit, err error) {
-	v = visit{Session: session.New(mg, r.purpose), object: mg, stored: mg.DeepCopyObject().(resource.Managed)}
+	v = visit{object: mg, stored: mg.DeepCopyObject().(resource.Managed)}
+	replaced := r.records.restore(mg)
+	v.Session = session.New(mg, r.purpose)
+	v.Replaced, v.Unseen = replaced, !r.records.has(mg)
 	defer func() {
 		if err != nil {
 			overwrite(mg, v.stored)

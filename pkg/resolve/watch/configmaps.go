@@ -65,7 +65,7 @@ func (t *targets) watchConfigMaps(ctx context.Context) {
 	if keys == nil {
 		return
 	}
-	t.watch(ctx, watchKey{kind: configmap.Kind(), asTarget: true}, "", func(context.Context) (func() bool, error) {
+	t.watch(ctx, watchKey{kind: configmap.Kind(), asTarget: true}, func(context.Context) (func() bool, error) {
 		informer, err := keys.Informer()
 		if err != nil {
 			return nil, err

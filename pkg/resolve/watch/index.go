@@ -6,12 +6,14 @@ import (
 	"reflect"
 	"sync"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
+	"github.com/typedref/typedref/internal/live/record"
 	"github.com/typedref/typedref/internal/live/session"
 )
 
@@ -77,14 +79,27 @@ func (x *index) each(to targetName, visit func(from types.NamespacedName, l *ses
 }
 
 // survey returns an object's links after a change. ok is false when they are
-// the same, as after any change of status.
+// the same, as after most changes of status.
 func survey(ctx context.Context, mgr manager.Manager, before, after resource.Managed) (from types.NamespacedName, links []session.Link, ok bool) {
 	if after == nil {
 		return client.ObjectKeyFromObject(before), nil, true
 	}
-	if before != nil && before.GetUID() == after.GetUID() && before.GetGeneration() == after.GetGeneration() &&
-		maps.Equal(before.GetAnnotations(), after.GetAnnotations()) && reflect.DeepEqual(before.GetOwnerReferences(), after.GetOwnerReferences()) {
+	same := before != nil && before.GetUID() == after.GetUID()
+	if same && before.GetGeneration() == after.GetGeneration() && maps.Equal(before.GetAnnotations(), after.GetAnnotations()) &&
+		reflect.DeepEqual(before.GetOwnerReferences(), after.GetOwnerReferences()) && !letsGo(before, after) {
 		return from, nil, false
 	}
+	if same && before.GetGeneration() != after.GetGeneration() && after.GetAnnotations()[record.Annotation] == "" {
+		// A replace may have taken the record, which the resolver is about to put back.
+		after = after.DeepCopyObject().(resource.Managed)
+		meta.AddAnnotations(after, map[string]string{record.Annotation: before.GetAnnotations()[record.Annotation]})
+	}
 	return client.ObjectKeyFromObject(after), session.Survey(ctx, mgr.GetScheme(), after), true
+}
+
+// letsGo reports whether the vendor may have dropped a value that the spec lost earlier.
+func letsGo(before, after resource.Managed) bool {
+	r := record.Read(after)
+	mayHold := len(r.Left) > 0 || (r.State == record.Lost && session.HasCondition(after))
+	return mayHold && !reflect.DeepEqual(observation(before), observation(after))
 }

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/typedref/typedref/internal/live/decide"
+	"github.com/typedref/typedref/internal/live/record"
 	"github.com/typedref/typedref/internal/live/session"
 )
 
@@ -79,6 +80,16 @@ func (t *targets) wakeWhileRemoving(before, after resource.Managed) {
 	if since := condition.LastTransitionTime; reason == decide.Removing && t.mayWake(wakeKey{after.GetUID(), "deadline", since.Unix()}, 1, wakeMemory) {
 		// Not AddAfter: the queue has one entry for an object, and any earlier wake-up would use it.
 		time.AfterFunc(time.Until(since.Add(session.RemovalTime))+time.Second, func() { t.queue.Add(request) })
+	}
+}
+
+// wakeAtDeadlines is for the targets that have stopped matching.
+func (t *targets) wakeAtDeadlines(mg resource.Managed) {
+	key := client.ObjectKeyFromObject(mg)
+	for _, deadline := range record.Read(mg).Deadlines() {
+		if t.mayWake(wakeKey{mg.GetUID(), "astray", deadline.Unix()}, 1, wakeMemory) {
+			time.AfterFunc(time.Until(deadline)+time.Second, func() { t.wake(key) })
+		}
 	}
 }
 

@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/typedref/typedref/internal/live/access"
+	"github.com/typedref/typedref/internal/live/owner"
 	"github.com/typedref/typedref/internal/live/session"
 )
 
@@ -108,8 +109,9 @@ func referringKinds(scheme *runtime.Scheme) map[schema.GroupKind][]schema.GroupV
 // of returns the objects that name target or hold a value of it.
 func (r *referrers) of(ctx context.Context, target node) (found []referrer, err error) {
 	stub := &metav1.ObjectMeta{Namespace: target.Namespace, Name: target.Name}
+	terminating := sync.OnceValues(func() (bool, error) { return access.IsTerminating(ctx, r.mgr.GetClient(), target.Namespace) })
 	for _, kind := range r.kinds()[target.kind] {
-		x, err := r.indexOf(ctx, kind, target.Namespace)
+		x, err := r.indexOf(ctx, kind)
 		if errors.As(err, &access.ClosedError{}) {
 			continue
 		} else if err != nil {
@@ -121,14 +123,37 @@ func (r *referrers) of(ctx context.Context, target node) (found []referrer, err 
 			if !leads {
 				continue
 			}
-			if mg, err := r.get(ctx, kind, name); err != nil {
+			mg, err := r.get(ctx, kind, name)
+			if err != nil {
 				return nil, err
-			} else if mg != nil {
+			}
+			if mg == nil {
+				continue
+			}
+			holds, err := reaches(mg, target, terminating)
+			if err != nil {
+				return nil, err
+			}
+			if holds {
 				found = append(found, referrer{node{kind.GroupKind(), name}, meta.WasDeleted(mg)})
 			}
 		}
 	}
 	return found, nil
+}
+
+// reaches limits what whoever may write in one namespace can hold up outside it.
+func reaches(from resource.Managed, target node, terminating func() (bool, error)) (bool, error) {
+	switch {
+	case from.GetNamespace() == target.Namespace || from.GetNamespace() == "":
+		return true, nil
+	case !owner.Of(from).Observed() && !meta.GetExternalCreateSucceeded(from).After(meta.GetExternalCreateFailed(from)):
+		return false, nil
+	case target.Namespace == "":
+		return true, nil
+	}
+	gone, err := terminating()
+	return !gone, err
 }
 
 // get returns nil for an object that is gone. It is not to be changed.
@@ -144,9 +169,14 @@ func (r *referrers) get(ctx context.Context, kind schema.GroupVersionKind, name 
 	return mg, nil
 }
 
-func (r *referrers) indexOf(ctx context.Context, kind schema.GroupVersionKind, namespace string) (*index, error) {
-	if err := r.gate.Allowed(ctx, kind, namespace); err != nil {
+func (r *referrers) indexOf(ctx context.Context, kind schema.GroupVersionKind) (*index, error) {
+	if err := r.gate.Allowed(ctx, kind); err != nil {
 		return nil, err
+	}
+	if !r.isIndexed(kind) {
+		if err := r.gate.Served(ctx, kind); err != nil {
+			return nil, err
+		}
 	}
 	x, err := r.startIndex(kind)
 	if err != nil {
@@ -156,6 +186,13 @@ func (r *referrers) indexOf(ctx context.Context, kind schema.GroupVersionKind, n
 		return nil, errors.Errorf("the provider has not finished listing the kind %s", kind.Kind)
 	}
 	return x.index, nil
+}
+
+func (r *referrers) isIndexed(kind schema.GroupVersionKind) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	x, started := r.indexed[kind]
+	return started && x.synced()
 }
 
 func (r *referrers) startIndex(kind schema.GroupVersionKind) (x indexed, err error) {

@@ -50,7 +50,8 @@ type targets struct {
 	index *index
 	queue queue
 	// wakes counts, by wakeKey, the wake-ups that objects have caused themselves.
-	wakes *cache.Expiring
+	wakes  *cache.Expiring
+	bursts bursts
 
 	mu     sync.Mutex
 	synced map[watchKey]func() bool
@@ -70,7 +71,7 @@ func (t *targets) Start(ctx context.Context, q queue) error {
 	object, err := t.mgr.GetScheme().New(t.kind)
 	if _, refers := object.(session.Referrer); refers {
 		t.queue = q
-		t.watchKind(ctx, watchKey{kind: t.kind}, "", func(before, after resource.Managed) { t.referrerChanged(ctx, before, after) })
+		t.watchKind(ctx, watchKey{kind: t.kind}, func(before, after resource.Managed) { t.referrerChanged(ctx, before, after) })
 	}
 	return err
 }
@@ -91,14 +92,14 @@ func (t *targets) WaitForSync(ctx context.Context) error {
 	return nil
 }
 
-func (t *targets) watchKind(ctx context.Context, key watchKey, namespace string, changed func(before, after resource.Managed)) {
-	t.watch(ctx, key, namespace, func(ctx context.Context) (func() bool, error) {
+func (t *targets) watchKind(ctx context.Context, key watchKey, changed func(before, after resource.Managed)) {
+	t.watch(ctx, key, func(ctx context.Context) (func() bool, error) {
 		return access.Observe(ctx, t.mgr.GetCache(), key.kind, changed)
 	})
 }
 
 // watch calls start once the kind can be read, unless it has before.
-func (t *targets) watch(ctx context.Context, key watchKey, namespace string, start func(context.Context) (synced func() bool, err error)) {
+func (t *targets) watch(ctx context.Context, key watchKey, start func(context.Context) (synced func() bool, err error)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if _, started := t.synced[key]; started {
@@ -108,7 +109,7 @@ func (t *targets) watch(ctx context.Context, key watchKey, namespace string, sta
 	try := func(ctx context.Context) (bool, error) {
 		var err error
 		if key.asTarget {
-			err = t.gate.Allowed(ctx, key.kind, namespace)
+			err = t.gate.Allowed(ctx, key.kind)
 		}
 		var synced func() bool
 		if err == nil {
@@ -136,6 +137,9 @@ func (t *targets) referrerChanged(ctx context.Context, before, after resource.Ma
 		return
 	}
 	idle := after == nil || meta.WasDeleted(after)
+	if !idle {
+		t.wakeAtDeadlines(after)
+	}
 	links = slices.DeleteFunc(links, func(l session.Link) bool { return idle || (l.Reads == nil && l.Key == "") })
 	t.index.set(from, links)
 	for _, l := range links {
@@ -143,7 +147,7 @@ func (t *targets) referrerChanged(ctx context.Context, before, after resource.Ma
 			t.watchConfigMaps(ctx)
 			continue
 		}
-		t.watchKind(ctx, watchKey{kind: l.Kind, asTarget: true}, l.Namespace, func(before, after resource.Managed) {
+		t.watchKind(ctx, watchKey{kind: l.Kind, asTarget: true}, func(before, after resource.Managed) {
 			t.targetChanged(l.Kind, before, after, func(l *session.Link, of client.Object) string { return l.Reads.Read(of.(resource.Managed)) })
 		})
 	}
@@ -174,12 +178,21 @@ func (t *targets) targetChanged(kind schema.GroupVersionKind, before, after clie
 	woken := map[types.NamespacedName]bool{}
 	for _, name := range []string{target.GetName(), ""} {
 		t.index.each(targetName{kind.GroupKind(), name}, func(from types.NamespacedName, l *session.Link) {
-			if l.Kind == kind && !woken[from] && view(l, before) != view(l, after) {
-				woken[from] = true
-				// The back-off of the wait must not slow the steps that follow it.
-				t.queue.Forget(reconcile.Request{NamespacedName: from})
-				t.queue.Add(reconcile.Request{NamespacedName: from})
+			if l.Kind != kind || woken[from] || view(l, before) == view(l, after) {
+				return
 			}
+			if l.Gathers && view(l, after) != "" {
+				t.bursts.extend(from, t.wake)
+				return
+			}
+			woken[from] = true
+			t.wake(from)
 		})
 	}
+}
+
+// wake keeps the back-off of a wait from slowing the steps that follow it.
+func (t *targets) wake(object types.NamespacedName) {
+	t.queue.Forget(reconcile.Request{NamespacedName: object})
+	t.queue.Add(reconcile.Request{NamespacedName: object})
 }

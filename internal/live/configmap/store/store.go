@@ -57,7 +57,7 @@ func New(c client.Client, server client.Reader, informer func() (toolscache.Shar
 func (s *Store) index(ctx context.Context, u decide.Urgency) (index toolscache.Indexer, err error) {
 	kind := &metav1.PartialObjectMetadata{}
 	kind.SetGroupVersionKind(configmap.Kind())
-	err = s.gate.Read(ctx, kind, metav1.NamespaceAll, u, func(ctx context.Context) error {
+	err = s.gate.Read(ctx, kind, u, func(ctx context.Context) error {
 		informer, err := s.Informer()
 		if err != nil {
 			return err
