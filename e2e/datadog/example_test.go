@@ -33,7 +33,7 @@ func (e *env) createSLOs(t *testing.T, scope string, latency, errors int64) []ri
 	sorted := fmt.Sprintf("[%d,%d]", errors, latency)
 
 	e.arrives(t, bySelector, sorted)
-	expect(t, "the first selected monitor", bySelector.Field(t, "spec.forProvider.monitorIdsRefs[0].name"), `"errors"`)
+	expect(t, "the references beside the selector", bySelector.Field(t, "spec.forProvider.monitorIdsRefs"), "")
 	byName.WaitField(t, "spec.forProvider.monitorIds", fmt.Sprintf("[%d,%d]", latency, errors))
 	e.waitVendor(t, byName, "monitor_ids", sorted)
 	byName.WaitField(t, "status.atProvider.monitorIds", sorted)

@@ -168,6 +168,14 @@ func (s *Server) Field(kind, id, path string) string {
 	return s.field(kind, id, path, false)
 }
 
+// Object returns a stored object as JSON.
+func (s *Server) Object(kind, id string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	text, _ := json.Marshal(s.objects[kind][id]) // It came from JSON.
+	return string(text)
+}
+
 // Set is Field for a list whose order means nothing: it sorts the list.
 func (s *Server) Set(kind, id, path string) string {
 	return s.field(kind, id, path, true)

@@ -1,6 +1,7 @@
 package overtime
 
 import (
+	"crypto/rand"
 	"fmt"
 	"strings"
 	"testing"
@@ -56,8 +57,8 @@ func aSettledObject(s site) {
 	seen := len(s.provider.Requests(s.t))
 	s.settles(o)
 	for _, r := range s.provider.Requests(s.t)[seen:] {
-		// The reconciler records an event for each reconcile that it is asked for.
-		if r.Subresource != "status" && r.Resource != "events" {
+		// The reconciler records an event for each reconcile that it is asked for, and a kind's rights are reviewed once a minute.
+		if r.Subresource != "status" && r.Resource != "events" && r.Resource != "selfsubjectaccessreviews" {
 			s.t.Errorf("a settled reconcile made the request %+v", r)
 		}
 	}
@@ -306,19 +307,19 @@ func aToolThatReapplies(s site) {
 }
 
 func tooManyAppendedValues(s site) {
-	const n = 1700
-	label := func(i int) string { return fmt.Sprintf("%0150d", i) }
-	refs := make([]string, n)
+	const n = 1000
+	// The record is compressed, so the values are random.
+	labels, refs := make([]string, n), make([]string, n)
 	for i := range refs {
-		s.pools(fmt.Sprintf("p%d=%s", i, label(i)))
+		for len(labels[i]) < 400 {
+			labels[i] += rand.Text()
+		}
+		s.pools(fmt.Sprintf("p%d=%s", i, labels[i]))
 		refs[i] = fmt.Sprintf("{name: $p%d}", i)
 	}
-	all := "labelsRefs: [" + strings.Join(refs, ", ") + "]"
-	s.sent(s.apply("x", all), fmt.Sprintf("labels[%d]=%q", n-1, label(n-1)))
-
-	// A client-side apply leaves less room, since it keeps the manifest in an annotation.
-	o := s.Apply(s.t, s.thingManifest("y", all))[0]
-	o.WaitCondition(s.t, "Synced", "False", "spec.forProvider.labels: its 1700 appended values", "262144", "split the list among several objects")
-	s.Apply(s.t, s.thingManifest("y", "labelsRefs: ["+strings.Join(refs[:n/2], ", ")+"]"))
-	s.sent(o, fmt.Sprintf("labels[%d]=%q", n/2-1, label(n/2-1)))
+	o := s.apply("x", "labelsRefs: ["+strings.Join(refs, ", ")+"]")
+	o.WaitCondition(s.t, "Synced", "False", "spec.forProvider.labels: with its 1000 resolved values", "262144", "write some of the values in place of their references")
+	s.neverSent(o, ".")
+	s.apply("x", "labels: "+toJSON(labels[:n/2])+", labelsRefs: ["+strings.Join(refs[n/2:], ", ")+"]")
+	s.sent(o, "labels="+toJSON(labels))
 }

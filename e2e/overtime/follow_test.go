@@ -16,7 +16,22 @@ const optedIn = "pipeline.Follow(), pipeline.OrderDeletion()"
 
 func TestFollowingAndDeletionOrder(t *testing.T) {
 	t.Parallel()
-	w := start(t, generate(t, "opted-in", optedIn))
+	b := generate(t, "opted-in", optedIn)
+	for name, run := range map[string]func(*testing.T, build){
+		"cases": followingCases, "revoked rights": revokedRights, "an outage and a removed CRD": anOutageAndARemovedCRD,
+		"an upgrade": storedChoices,
+		"histories":  func(t *testing.T, b build) { randomHistories(t, start(t, b)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			run(t, b)
+		})
+	}
+}
+
+func followingCases(t *testing.T, b build) {
+	w := start(t, b)
+	w.CollectGarbage(t)
 	w.run(t, map[string]func(site){
 		"references in every shape":   everyShapeFollowsItsReferences,
 		"selectors":                   selectorsAreFollowed,
@@ -28,7 +43,16 @@ func TestFollowingAndDeletionOrder(t *testing.T) {
 		"a cycle":                     aCycleGoes,
 		"the override":                theOverride,
 		"another binary's object":     anotherBinarysObjectHolds,
+		"the user's reference":        theReferenceIsTheUsers,
+		"a restore":                   aRestoreWritesNothing,
+		"a label is off for a moment": aLabelIsOffForAMoment,
+		"many optional references":    manyOptionalReferences,
+		"the vendor's copy holds":     theVendorsCopyHolds,
+		"a paused dependent":          aPausedDependentLetsGo,
+		"a long record":               aLongRecordHolds,
 	})
+	t.Run("another namespace", func(t *testing.T) { anotherNamespaceHoldsLittle(w.site(t, true)) })
+	t.Run("a burst", func(t *testing.T) { aBurstIsTakenTogether(w.site(t, true)) })
 	t.Run("a killed provider", func(t *testing.T) { aKilledProvider(w.site(t, true)) })
 }
 

@@ -49,3 +49,42 @@ func TestAnUpgradeChangesNoValue(t *testing.T) {
 		s.sent(s.object("Thing", "x"), "pool_id=17", "more_ids=[17,"+odd+"]", "owners.k=17")
 	}
 }
+
+// The last release wrote a selector's choice into the spec, and went on owning it.
+func storedChoices(t *testing.T, b build) {
+	w := start(t, generateWith(t, rig.Release(t, released.Last), "last", optedIn))
+	sites := []site{w.site(t, false), w.site(t, true)}
+	const selectors = "poolIdSelector: " + red + ", poolIdsSelector: " + red + ", rule: [{poolIdSelector: " + red + "}]"
+	for _, s := range sites {
+		s.pools("b=8", "c=9,blue")
+		selecting, pinned := s.apply("selecting", selectors), s.commitWith(flux, "pinned", "", "poolIdSelector: "+red)
+		s.sent(selecting, "pool_id=8")
+		s.sent(pinned, "pool_id=8")
+		selecting.WaitField(t, "spec.forProvider.poolIdRef.name", s.expand(`"$b"`))
+		s.pools("a=7")
+		s.sent(selecting, "pool_id=8", "pool_ids=[7,8]", "rule[0].pool_id=8")
+		s.commitWith(flux, "pinned", "", "poolIdRef: {name: $c}")
+		s.sent(pinned, "pool_id=9")
+	}
+	w.provider.Kill()
+	writes := len(w.vendor.Writes(""))
+
+	w.provider = w.Run(t, b.binary, nil, w.flags()...)
+	for _, s := range sites {
+		selecting := s.object("Thing", "selecting")
+		for _, ref := range []string{"poolIdRef", "poolIdsRefs", "rule[0].poolIdRef"} {
+			selecting.WaitField(t, "spec.forProvider."+ref, "")
+		}
+		s.settles(selecting)
+		s.says(selecting, "True")
+		s.settles(s.object("Thing", "pinned"))
+	}
+	for _, write := range w.vendor.Writes("")[writes:] {
+		t.Errorf("the upgrade sent %v", write)
+	}
+
+	for _, s := range sites {
+		s.sent(s.apply("selecting", "poolIdRef: {name: $c}"), "pool_id=9", "pool_ids=[]")
+		s.sent(s.commitWith(flux, "pinned", "", "poolIdSelector: "+red), "pool_id=7")
+	}
+}

@@ -135,7 +135,7 @@ func TestReferencesInListsOfBlocks(t *testing.T) {
 				rig.Must(t, r.apply(bySelector, flags[1]...))
 				r.resolve()
 				r.expect(actorID, big)
-				r.expect(actors+"[0].actorIdRef.name", `"`+r.Name+`-b"`)
+				r.expect(actors+"[0].actorIdRef", "")
 				r.expectSettled()
 			}
 		})

@@ -65,12 +65,13 @@ func TestPostgreSQL(t *testing.T) {
 	var cases sync.WaitGroup
 	for name, run := range map[string]func(team){
 		"drift": driftIsUndone, "imports": anImportIsFilledOnce, "errors": errorsAreReadable, "leaving": aNamespaceGoes,
+		"waiting": aReferenceWaitsForTheVendor,
 	} {
 		cases.Go(func() { t.Run(name, func(t *testing.T) { run(w.team(t, name)) }) })
 	}
 	cases.Wait()
 	t.Run("down", func(t *testing.T) { changesWhileDownArrive(w.team(t, "down")) })
-	w.showsNoSecret(t)
+	w.provider.ShowsNoSecret(t)
 }
 
 func driftIsUndone(m team) {
@@ -166,4 +167,13 @@ func (w *world) heap(t *testing.T) int {
 	bytes, err := strconv.ParseFloat(text, 64)
 	rig.Must(t, err)
 	return int(bytes)
+}
+
+// A role's name is in its spec before PostgreSQL has the role.
+func aReferenceWaitsForTheVendor(m team) {
+	m.role("readers", "passwordSecretRef: {name: late, key: password}")
+	reader := m.role("reader", "rolesRefs: [{name: readers}]")
+	reader.WaitCondition(m.t, "Synced", "False", "spec.forProvider.roles", "waits until its condition Ready is True")
+	m.secret("late", "hush-late")
+	m.becomes(reader, "pg_has_role(r.oid, 'readers', 'member')", "t")
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/pkg/errors"
@@ -16,7 +15,14 @@ import (
 const (
 	group  = "postgresql.m.crossplane.io"
 	module = "example.com/provider-postgresql"
-	config = "prefix: postgresql\nmodule: " + module + "\nresources:\n  postgresql_role: {kind: Role, shortGroup: db}\n"
+	config = "prefix: postgresql\nmodule: " + module + `
+resources:
+  postgresql_role:
+    kind: Role
+    shortGroup: db
+    references:
+      roles: {terraformName: postgresql_role, attribute: name}
+`
 )
 
 // scaffold runs a checkout's typedref new. The name fixes the path, to keep the build cache warm.
@@ -109,16 +115,4 @@ func (m team) logsIn(role rig.Object, password string) {
 		return errors.Wrap(m.db.Login(role.Name, password), role.Field(m.t, "status.conditions"))
 	})
 	role.WaitReady(m.t)
-}
-
-// showsNoSecret looks wherever the provider writes. Every password has "hush".
-func (w *world) showsNoSecret(t *testing.T) {
-	t.Helper()
-	stored, err := w.Kubectl("", "get", "managed,events", "--all-namespaces", "--output=yaml")
-	rig.Must(t, err)
-	for line := range strings.Lines(stored + w.provider.Output()) {
-		if strings.Contains(line, "hush") || strings.Contains(line, "REDACTED") || strings.Contains(line, "\x1b") {
-			t.Errorf("shown: %.1500s", line)
-		}
-	}
 }

@@ -1,14 +1,12 @@
 package rig
 
 import (
-	"bufio"
 	"crypto/rand"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
-	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pkg/errors"
@@ -21,6 +19,7 @@ type Provider struct {
 	cluster *Cluster
 	user    string
 	temp    string
+	audit   audit
 }
 
 // Run starts a provider with KUBECONFIG set, on top of env.
@@ -59,63 +58,24 @@ func (p *Provider) Reconcile(t testing.TB, o Object) {
 	mapping, err := p.cluster.Client.RESTMapper().RESTMapping(o.stub().GroupVersionKind().GroupKind())
 	Must(t, err)
 	end := Request{"update", mapping.Resource.Group, mapping.Resource.Resource, "status", o.Namespace, o.Name, http.StatusOK}
-	seen := len(p.Requests(t))
+	seen := len(p.readRequests(t))
 	o.Patch(t, fmt.Sprintf(`{"metadata":{"annotations":{"crossplane.io/reconcile-requested-at":%q}}}`, rand.Text()))
 	Eventually(t, func() error {
-		if !slices.Contains(p.Requests(t)[seen:], end) {
+		if !slices.Contains(p.readRequests(t)[seen:], end) {
 			return errors.Errorf("%s was not reconciled", o)
 		}
 		return nil
 	})
 }
 
-// A Request is one call to the API server about a resource.
-type Request struct {
-	// Verb is get, list, watch, create, update, patch or delete.
-	Verb string
-	// Resource is a plural, such as "monitors". Subresource is "status" or empty.
-	Group, Resource, Subresource, Namespace, Name string
-	// Code is the answer's HTTP status.
-	Code int
-}
-
-const auditPolicy = `apiVersion: audit.k8s.io/v1
-kind: Policy
-omitStages: [RequestReceived]
-rules:
-  - {level: Metadata, users: [admin]}
-`
-
-func (c *Cluster) auditLog() string {
-	return filepath.Join(c.dir, "audit.log")
-}
-
-// Requests returns the provider's requests so far, in order, as the API
-// server's audit log has them.
-func (p *Provider) Requests(t testing.TB) []Request {
+// ShowsNoSecret looks wherever the provider writes, but for Secrets. Every value that must stay hidden has "hush".
+func (p *Provider) ShowsNoSecret(t testing.TB) {
 	t.Helper()
-	f, err := os.Open(p.cluster.auditLog())
+	stored, err := p.cluster.Kubectl("", "get", "managed,events", "--all-namespaces", "--output=yaml")
 	Must(t, err)
-	defer f.Close() //nolint:errcheck // Only read.
-	var requests []Request
-	lines := bufio.NewScanner(f)
-	lines.Buffer(nil, 1<<20)
-	for lines.Scan() {
-		var e struct {
-			Stage, Verb      string
-			ImpersonatedUser struct{ Username string }
-			ObjectRef        struct{ APIGroup, Resource, Subresource, Namespace, Name string }
-			ResponseStatus   struct{ Code int }
-		}
-		if json.Unmarshal(lines.Bytes(), &e) != nil {
-			continue // Half written, or cut short by StopAPIServer.
-		}
-		// A watch is logged when it starts and again when it ends.
-		again := e.Verb == "watch" && e.Stage != "ResponseStarted"
-		if o := e.ObjectRef; e.ImpersonatedUser.Username == p.user && o.Resource != "" && !again {
-			requests = append(requests, Request{e.Verb, o.APIGroup, o.Resource, o.Subresource, o.Namespace, o.Name, e.ResponseStatus.Code})
+	for line := range strings.Lines(stored + p.Output()) {
+		if strings.Contains(line, "hush") || strings.Contains(line, "REDACTED") || strings.Contains(line, "\x1b") {
+			t.Errorf("shown: %.1500s", line)
 		}
 	}
-	Must(t, lines.Err())
-	return requests
 }

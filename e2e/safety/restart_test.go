@@ -136,5 +136,5 @@ func changedWhileDown(t *testing.T, w *world) {
 	if len(w.vendor.Named("account", "neighbour")) != 1 {
 		t.Error("the neighbour is gone")
 	}
-	w.showsNoSecret(t)
+	w.provider.ShowsNoSecret(t)
 }

@@ -23,12 +23,16 @@ func TestSafety(t *testing.T) {
 			"empties":     emptyCollectionsArrive,
 			"conflicts":   lateInitializationAvoidsConflicts,
 			"loop":        updatesWithoutEffectBackOff,
+			"replacement": followingNeverReplaces,
 		} {
 			cases.Go(func() { w.each(t, title, paths(), run) })
 		}
 		cases.Go(func() { w.each(t, "namespace", []path{{"Login", false}, {"Seat", false}}, namespaceIsDeleted) })
+		cases.Go(func() {
+			w.each(t, "identity", []path{{"Ownedlogin", true}, {"Ownedlogin", false}}, followingNeverNamesAnother)
+		})
 		cases.Wait()
-		w.showsNoSecret(t)
+		w.provider.ShowsNoSecret(t)
 	})
 	t.Run("terminated", func(t *testing.T) { terminatedWhileCreating(t, start(t, b)) })
 	t.Run("killed", func(t *testing.T) { killedWhileCreating(t, start(t, b)) })

@@ -76,5 +76,5 @@ func upgraded(t *testing.T, today build) {
 		s.annotate(s.object("emptied"), asWritten, `"true"`)
 		s.arrives(s.object("emptied"), "items=[]")
 	})
-	w.showsNoSecret(t)
+	w.provider.ShowsNoSecret(t)
 }

@@ -61,18 +61,6 @@ func (w *world) secret(t *testing.T, namespace, name, value string) rig.Object {
 	return w.Object("v1", "Secret", namespace, name)
 }
 
-// showsNoSecret looks wherever the provider writes, but for Secrets.
-func (w *world) showsNoSecret(t *testing.T) {
-	t.Helper()
-	stored, err := w.Kubectl("", "get", "managed,events", "--all-namespaces", "--output=yaml")
-	rig.Must(t, err)
-	for line := range strings.Lines(stored + w.provider.Output()) {
-		if strings.Contains(line, "hush") || strings.Contains(line, "REDACTED") || strings.Contains(line, "\x1b") {
-			t.Errorf("shown: %.1500s", line)
-		}
-	}
-}
-
 // A path is one way to Terraform.
 type path struct {
 	kind string

@@ -28,7 +28,7 @@ func newProvider(rootGroup string, async bool) *config.Provider {
 	toPool, toThing, appended := trconfig.To("acme_pool"), trconfig.To("acme_thing"), trconfig.To("acme_pool", trconfig.Append())
 	p.Resources["acme_pool"].References["thing_id"] = toThing
 	p.Resources["acme_thing"].References = config.References{
-		"parent_id": toThing, "pool_id": toPool, "zone_id": toPool, "pool_ids": toPool, "owners": toPool,
+		"parent_id": toThing, "pool_id": toPool, "zone_id": toPool, "pool_ids": toPool, "owners": toPool, "tags": toPool,
 		"more_ids": appended, "kept_ids": appended, "labels": appended,
 		"query":        trconfig.To("acme_pool", trconfig.Join("+")),
 		"ready_id":     trconfig.To("acme_pool", trconfig.WaitReady()),

@@ -38,7 +38,7 @@ func thing() *schema.Resource {
 		"name": optional(text), "query": optional(text), "labels": of(list, text),
 		"parent_id": optional(integer), "pool_id": optional(integer), "ready_id": optional(integer), "either_id": optional(integer), "size": optional(integer),
 		"pool_ids": of(list, integer), "more_ids": of(list, integer), "owners": of(keyed, integer),
-		"member_ids": of(list, integer), "body": optional(text),
+		"member_ids": of(list, integer), "body": optional(text), "tags": of(schema.TypeSet, text),
 		"zone_id": computed(optional(integer)), "kept_ids": computed(of(list, integer)),
 		"port": {Type: list, Optional: true, Elem: &schema.Resource{Schema: map[string]*schema.Schema{"pool_id": optional(integer)}}},
 		"rule": {Type: list, Optional: true, Elem: &schema.Resource{Schema: map[string]*schema.Schema{
@@ -63,6 +63,7 @@ func call(method string, fields map[string]*schema.Schema) func(context.Context,
 		for name := range fields {
 			body[name] = d.Get(name)
 		}
+		body["tags"] = d.Get("tags").(*schema.Set).List()
 		text, _ := json.Marshal(body)
 		req, _ := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(text))
 		resp, err := http.DefaultClient.Do(req)

@@ -33,10 +33,11 @@ func newProvider(rootGroup string, clients ...config.ProviderOption) *config.Pro
 		config.WithDefaultResourceOptions(func(r *config.Resource) {
 			r.ShortGroup, r.ExternalName = "cloud", config.IdentifierFromProvider
 			r.UseAsync = !strings.HasPrefix(r.Name, "acme_sync")
-			r.References = config.References{"note": {TerraformName: r.Name}}
+			r.References = config.References{"note": {TerraformName: r.Name}, "zone": trconfig.To(r.Name, trconfig.Attribute("code"))}
 		}))...)
 	p.AddResourceConfigurator("acme_ownedlogin", func(r *config.Resource) {
 		r.ExternalName = config.TemplatedStringAsIdentifier("", "{{ .parameters.owner }}")
+		r.References["owner"] = trconfig.To(r.Name, trconfig.Attribute("code"))
 	})
 	p.ConfigureResources()
 	return p
