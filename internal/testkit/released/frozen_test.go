@@ -96,14 +96,39 @@ func wantTheReleasesOutcomes(t *testing.T, dir string) {
 // An outcome leaves out the annotations, which are migrated. stored.json shows
 // that nothing in them is lost, since it has no targets to resolve again.
 type outcome struct {
-	Name                   string
-	ForProvider, Terraform json.RawMessage
+	Name        string
+	ForProvider map[string]any
+	Terraform   json.RawMessage
+}
+
+// dropChoices removes the references in which the release stored a selector's choice, which the record now has.
+func dropChoices(value any) {
+	switch v := value.(type) {
+	case []any:
+		for _, element := range v {
+			dropChoices(element)
+		}
+	case map[string]any:
+		for selector, refs := range map[string]string{"teamIdSelector": "teamIdRef", "teamIdsSelector": "teamIdsRefs"} {
+			if v[selector] != nil {
+				delete(v, refs)
+			}
+		}
+		for _, field := range v {
+			dropChoices(field)
+		}
+	}
 }
 
 func outcomes(t *testing.T, text string) (all []outcome) {
 	t.Helper()
-	if err := json.Unmarshal([]byte(text), &all); err != nil || len(all) == 0 {
+	exact := json.NewDecoder(strings.NewReader(text))
+	exact.UseNumber()
+	if err := exact.Decode(&all); err != nil || len(all) == 0 {
 		t.Fatalf("%v in %s", err, text)
+	}
+	for _, o := range all {
+		dropChoices(o.ForProvider)
 	}
 	return all
 }
