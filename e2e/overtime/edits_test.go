@@ -57,8 +57,9 @@ func aSettledObject(s site) {
 	seen := len(s.provider.Requests(s.t))
 	s.settles(o)
 	for _, r := range s.provider.Requests(s.t)[seen:] {
-		// The reconciler records an event for each reconcile that it is asked for, and a kind's rights are reviewed once a minute.
-		if r.Subresource != "status" && r.Resource != "events" && r.Resource != "selfsubjectaccessreviews" {
+		// The reconciler records an event for each reconcile that it is asked for. Informers and reviews are for a whole kind.
+		forAKind := r.Verb == "watch" || (r.Verb == "list" && r.Resource == "secrets") || r.Resource == "selfsubjectaccessreviews"
+		if r.Subresource != "status" && r.Resource != "events" && !forAKind {
 			s.t.Errorf("a settled reconcile made the request %+v", r)
 		}
 	}
