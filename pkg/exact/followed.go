@@ -19,8 +19,7 @@ import (
 func (c *connection) undoMoves(ctx context.Context) error {
 	forcing := c.memory.Forcing
 	c.memory.Forcing = nil
-	created := meta.GetExternalCreateSucceeded(c.resource).After(meta.GetExternalCreateFailed(c.resource))
-	if c.resource.GetID() == "" && !created {
+	if c.resource.GetID() == "" && !session.CreationSucceeded(c.resource) {
 		return nil
 	}
 

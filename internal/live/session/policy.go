@@ -21,3 +21,8 @@ func Does(mg resource.Managed, action xpv2.ManagementAction) bool {
 	legacy, hasPolicy := mg.(resource.Orphanable)
 	return action != xpv2.ManagementActionDelete || !hasPolicy || legacy.GetDeletionPolicy() != xpv2.DeletionOrphan
 }
+
+// CreationSucceeded reports whether the last creation that Crossplane recorded did.
+func CreationSucceeded(mg resource.Managed) bool {
+	return meta.GetExternalCreateSucceeded(mg).After(meta.GetExternalCreateFailed(mg))
+}

@@ -147,7 +147,7 @@ func reaches(from resource.Managed, target node, terminating func() (bool, error
 	switch {
 	case from.GetNamespace() == target.Namespace || from.GetNamespace() == "":
 		return true, nil
-	case !owner.Of(from).Observed() && !meta.GetExternalCreateSucceeded(from).After(meta.GetExternalCreateFailed(from)):
+	case !session.CreationSucceeded(from) && !owner.Of(from).Observed():
 		return false, nil
 	case target.Namespace == "":
 		return true, nil
