@@ -9,19 +9,9 @@ import (
 )
 
 const rightsOverPools = `
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata: {name: faulty}
-rules:
   - {apiGroups: [cloud.acme.crossplane.io, cloud.acme.m.crossplane.io], resources: [pools], verbs: [list, watch]}
   - {apiGroups: [cloud.acme.crossplane.io, cloud.acme.m.crossplane.io], resources: [things, things/status], verbs: ["*"]}
   - {apiGroups: [""], resources: [events], verbs: ["*"]}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata: {name: faulty}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: faulty}
-subjects: [{apiGroup: rbac.authorization.k8s.io, kind: Group, name: faulty}]
 `
 
 // A right in the object's own namespace is not enough, since the informer lists them all.
@@ -46,7 +36,7 @@ func (w *world) restartAPIServer(t testing.TB) {
 func revokedRights(t *testing.T, b build) {
 	w := &world{Cluster: rig.Start(t, "--authorization-mode=RBAC"), vendor: mock.Things(t)}
 	w.InstallCRDs(t, b.crds)
-	role := w.Create(t, rightsOverPools)[0]
+	role := w.grant(t, "faulty", rightsOverPools)
 	w.Create(t, rightsInOneNamespace)
 	w.provider = w.RunAs(t, "faulty", b.binary, nil, w.flags()...)
 	s := w.site(t, true)

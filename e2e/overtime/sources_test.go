@@ -12,18 +12,8 @@ import (
 
 // The provider has what Crossplane grants one, but at first for ConfigMaps.
 const providerRights = `
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata: {name: provider}
-rules:
   - {apiGroups: [""], resources: [events, secrets], verbs: ["*"]}
   - {apiGroups: [cloud.acme.crossplane.io, cloud.acme.m.crossplane.io], resources: ["*"], verbs: [get, list, watch, update, patch, create]}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata: {name: provider}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: provider}
-subjects: [{apiGroup: rbac.authorization.k8s.io, kind: Group, name: provider}]
 `
 
 func TestListsAndConfigMaps(t *testing.T) {
@@ -31,7 +21,7 @@ func TestListsAndConfigMaps(t *testing.T) {
 	b := generate(t, "sources", "")
 	w := &world{Cluster: rig.Start(t, "--authorization-mode=RBAC"), vendor: mock.Things(t)}
 	w.InstallCRDs(t, b.crds)
-	w.Create(t, providerRights)
+	w.grant(t, "provider", providerRights)
 	w.provider = w.RunAs(t, "provider", b.binary, nil, w.flags()...)
 
 	w.run(t, map[string]func(site){"every element": everyElementArrives})

@@ -59,19 +59,9 @@ func (s site) quiet(o rig.Object) {
 }
 
 const limitedRights = `
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata: {name: limited}
-rules:
   - {apiGroups: [""], resources: [events], verbs: ["*"]}
   - {apiGroups: [cloud.acme.crossplane.io], resources: ["*"], verbs: ["*"]}
   - {apiGroups: [cloud.acme.m.crossplane.io], resources: [things, things/status], verbs: ["*"]}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata: {name: limited}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: limited}
-subjects: [{apiGroup: rbac.authorization.k8s.io, kind: Group, name: limited}]
 `
 
 // The cluster-scoped Pool is not installed, and the namespaced one is forbidden.
@@ -81,7 +71,7 @@ func TestATargetKindThatCannotBeReadHoldsUpNothing(t *testing.T) {
 	crd := func(name string) string { return b.crds + "/cloud.acme." + name + ".yaml" }
 	w := &world{Cluster: rig.Start(t, "--authorization-mode=RBAC"), vendor: mock.Things(t)}
 	w.InstallCRDs(t, crd("crossplane.io_things"), crd("m.crossplane.io_things"), crd("m.crossplane.io_pools"))
-	w.Create(t, limitedRights)
+	w.grant(t, "limited", limitedRights)
 	w.provider = w.RunAs(t, "limited", b.binary, nil, w.flags()...)
 
 	absent, forbidden := w.site(t, false), w.site(t, true)

@@ -81,6 +81,24 @@ func start(t testing.TB, b build) *world {
 	return w
 }
 
+// grant gives a group some rules, as YAML, and returns the ClusterRole, which has the group's name.
+func (w *world) grant(t testing.TB, group, rules string) rig.Object {
+	t.Helper()
+	const manifest = `
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: %[1]s}
+rules:%[2]s
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: %[1]s}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %[1]s}
+subjects: [{apiGroup: rbac.authorization.k8s.io, kind: Group, name: %[1]s}]
+`
+	return w.Create(t, fmt.Sprintf(manifest, group, rules))[0]
+}
+
 // A site is one case's corner of a world. In its YAML, $ starts its names.
 type site struct {
 	*world
