@@ -12,9 +12,9 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/registry"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/typedref/typedref/internal/fieldspec"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 	"github.com/typedref/typedref/internal/text/spell"
-	"github.com/typedref/typedref/internal/tfschema"
 )
 
 // emptySchema lets upjet make a provider with its defaults and no resources.

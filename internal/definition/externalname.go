@@ -11,8 +11,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/typedref/typedref/internal/number"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 	"github.com/typedref/typedref/internal/text/spell"
-	"github.com/typedref/typedref/internal/tfschema"
 )
 
 // ExternalName says where a resource's identity comes from. In YAML it is one

@@ -3,7 +3,7 @@ package definition
 import (
 	"github.com/crossplane/upjet/v2/pkg/config"
 
-	"github.com/typedref/typedref/internal/refspec"
+	"github.com/typedref/typedref/internal/schema/refspec"
 	trconfig "github.com/typedref/typedref/pkg/config"
 )
 

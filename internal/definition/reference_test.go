@@ -9,7 +9,7 @@ import (
 
 	"github.com/typedref/typedref/internal/definition"
 	"github.com/typedref/typedref/internal/project"
-	"github.com/typedref/typedref/internal/refspec"
+	"github.com/typedref/typedref/internal/schema/refspec"
 )
 
 func TestReferencesOfANewProviderWaitUnlessTheyDecline(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/pkg/errors"
 
-	"github.com/typedref/typedref/internal/schemafile"
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/schemafile"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
 // MakeSchema is the fix for a schema that cannot be read.

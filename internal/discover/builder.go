@@ -11,10 +11,10 @@ import (
 	"k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/typedref/typedref/internal/fieldspec"
 	"github.com/typedref/typedref/internal/repo/layout"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 	"github.com/typedref/typedref/internal/text/spell"
-	"github.com/typedref/typedref/internal/tfschema"
 	"github.com/typedref/typedref/pkg/types"
 	"github.com/typedref/typedref/pkg/types/reference"
 )

@@ -13,10 +13,10 @@ import (
 	"github.com/pkg/errors"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/typedref/typedref/internal/fieldspec"
 	"github.com/typedref/typedref/internal/number"
-	"github.com/typedref/typedref/internal/tfschema"
-	"github.com/typedref/typedref/internal/tfvalue"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/tfschema"
+	"github.com/typedref/typedref/internal/schema/tfvalue"
 	"github.com/typedref/typedref/pkg/types"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	"github.com/pkg/errors"
 
-	"github.com/typedref/typedref/internal/fieldspec"
 	"github.com/typedref/typedref/internal/generate/wire"
 	"github.com/typedref/typedref/internal/repo/layout"
 	"github.com/typedref/typedref/internal/repo/tree"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/internal/text/textio"
 	"github.com/typedref/typedref/pkg/types/reference"
 )

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/typedref/typedref/internal/fieldspec"
 	"github.com/typedref/typedref/internal/generate/apisrc"
 	"github.com/typedref/typedref/internal/generate/emit"
 	"github.com/typedref/typedref/internal/generate/upjetgen"
@@ -16,6 +15,7 @@ import (
 	"github.com/typedref/typedref/internal/repo/gofile"
 	"github.com/typedref/typedref/internal/repo/layout"
 	"github.com/typedref/typedref/internal/repo/tree"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
 

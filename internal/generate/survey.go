@@ -8,8 +8,8 @@ import (
 
 	"github.com/pkg/errors"
 
-	"github.com/typedref/typedref/internal/fieldspec"
 	"github.com/typedref/typedref/internal/generate/emit"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/typedref/typedref/internal/definition"
 	"github.com/typedref/typedref/internal/project"
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
 

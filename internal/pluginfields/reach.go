@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
 // What a setting's name says. As with credentials, the last word counts.

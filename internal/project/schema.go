@@ -12,9 +12,9 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/definition"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 	"github.com/typedref/typedref/internal/text/spell"
 	"github.com/typedref/typedref/internal/text/textio"
-	"github.com/typedref/typedref/internal/tfschema"
 )
 
 const (

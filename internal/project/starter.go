@@ -13,9 +13,9 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/types/name"
 	"github.com/pkg/errors"
 
-	"github.com/typedref/typedref/internal/crdsize"
 	"github.com/typedref/typedref/internal/definition"
-	"github.com/typedref/typedref/internal/fieldspec"
+	"github.com/typedref/typedref/internal/schema/crdsize"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
 

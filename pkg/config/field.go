@@ -6,9 +6,9 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/config"
 	terraform "github.com/hashicorp/terraform-json"
 
-	"github.com/typedref/typedref/internal/fieldspec"
-	"github.com/typedref/typedref/internal/schemafile"
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/schemafile"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
 // A FieldOption changes how one field is generated.

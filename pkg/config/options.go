@@ -1,6 +1,6 @@
 package config
 
-import "github.com/typedref/typedref/internal/refspec"
+import "github.com/typedref/typedref/internal/schema/refspec"
 
 // An Option changes how a reference is typed or resolved.
 type Option struct {

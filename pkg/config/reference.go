@@ -16,7 +16,7 @@ package config
 import (
 	"github.com/crossplane/upjet/v2/pkg/config"
 
-	"github.com/typedref/typedref/internal/refspec"
+	"github.com/typedref/typedref/internal/schema/refspec"
 )
 
 // To returns a reference to the Terraform resource of the given name.

@@ -18,9 +18,9 @@ import (
 	"github.com/typedref/typedref/internal/connector/applied"
 	"github.com/typedref/typedref/internal/connector/operation"
 	"github.com/typedref/typedref/internal/connector/redact"
-	"github.com/typedref/typedref/internal/fieldspec"
 	"github.com/typedref/typedref/internal/live/secret"
 	"github.com/typedref/typedref/internal/object"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 )
 
 // A connection is one reconcile of one resource. It wraps upjet's client, and

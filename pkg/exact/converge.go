@@ -20,8 +20,8 @@ import (
 	"github.com/typedref/typedref/internal/connector/operation"
 	"github.com/typedref/typedref/internal/connector/template"
 	"github.com/typedref/typedref/internal/live/record"
-	"github.com/typedref/typedref/internal/tfschema"
-	"github.com/typedref/typedref/internal/tfvalue"
+	"github.com/typedref/typedref/internal/schema/tfschema"
+	"github.com/typedref/typedref/internal/schema/tfvalue"
 )
 
 // convergedCondition is False while the vendor keeps another value than it is given.

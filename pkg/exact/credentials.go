@@ -14,9 +14,9 @@ import (
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/typedref/typedref/internal/fieldspec"
 	"github.com/typedref/typedref/internal/live/secret"
 	"github.com/typedref/typedref/internal/number"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 )
 
 // credentials are the values in the Secrets that the provider's SetupFn has read.

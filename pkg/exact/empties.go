@@ -8,7 +8,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 
 	"github.com/typedref/typedref/internal/object"
-	"github.com/typedref/typedref/internal/tfvalue"
+	"github.com/typedref/typedref/internal/schema/tfvalue"
 )
 
 // addInitialEmpties is for a creation alone: upjet would not ignore a later change to such a field.

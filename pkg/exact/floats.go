@@ -10,7 +10,7 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/number"
-	"github.com/typedref/typedref/internal/tfvalue"
+	"github.com/typedref/typedref/internal/schema/tfvalue"
 )
 
 // checkSDK refuses an integer that a TypeFloat would round. elem is what a

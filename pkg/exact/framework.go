@@ -17,7 +17,7 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/number"
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
 // placeholder stands for the id of a resource that is yet to be created. upjet

@@ -14,8 +14,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/typedref/typedref/internal/tfschema"
-	"github.com/typedref/typedref/internal/tfvalue"
+	"github.com/typedref/typedref/internal/schema/tfschema"
+	"github.com/typedref/typedref/internal/schema/tfvalue"
 )
 
 type framework struct {

@@ -12,7 +12,7 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/live/owner"
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
 // Late initialization works on whole fields at the top of forProvider.

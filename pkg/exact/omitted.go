@@ -12,8 +12,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/typedref/typedref/internal/fieldspec"
 	"github.com/typedref/typedref/internal/number"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 )
 
 // completeCondition is False while one of the vendor's values is left out.

@@ -11,7 +11,7 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/number"
-	"github.com/typedref/typedref/internal/tfvalue"
+	"github.com/typedref/typedref/internal/schema/tfvalue"
 )
 
 // A change is what terraform show -json says of one resource.

@@ -4,7 +4,7 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/number"
-	"github.com/typedref/typedref/internal/tfvalue"
+	"github.com/typedref/typedref/internal/schema/tfvalue"
 )
 
 // A resource whose spec is refused can still be deleted. But the spec may hold a rounded

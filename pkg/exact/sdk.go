@@ -15,8 +15,8 @@ import (
 
 	"github.com/typedref/typedref/internal/connector/template"
 	"github.com/typedref/typedref/internal/number"
-	"github.com/typedref/typedref/internal/tfschema"
-	"github.com/typedref/typedref/internal/tfvalue"
+	"github.com/typedref/typedref/internal/schema/tfschema"
+	"github.com/typedref/typedref/internal/schema/tfvalue"
 )
 
 // useSDK fits the connection to an SDKv2 provider in process. The SDK holds

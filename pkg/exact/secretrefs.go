@@ -12,8 +12,8 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/live/secret"
-	"github.com/typedref/typedref/internal/tfschema"
-	"github.com/typedref/typedref/internal/tfvalue"
+	"github.com/typedref/typedref/internal/schema/tfschema"
+	"github.com/typedref/typedref/internal/schema/tfvalue"
 )
 
 // A secretField is a sensitive field that upjet does not know of.

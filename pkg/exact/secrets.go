@@ -18,7 +18,7 @@ import (
 	"github.com/typedref/typedref/internal/live/record"
 	"github.com/typedref/typedref/internal/live/secret"
 	"github.com/typedref/typedref/internal/number"
-	"github.com/typedref/typedref/internal/tfvalue"
+	"github.com/typedref/typedref/internal/schema/tfvalue"
 )
 
 // No message in this file shows any part of a secret, not even a key of a map.

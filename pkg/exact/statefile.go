@@ -8,9 +8,9 @@ import (
 
 	"github.com/pkg/errors"
 
-	"github.com/typedref/typedref/internal/fieldspec"
 	"github.com/typedref/typedref/internal/number"
-	"github.com/typedref/typedref/internal/tfvalue"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/tfvalue"
 )
 
 const stateFile = "terraform.tfstate"

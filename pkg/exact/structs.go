@@ -9,8 +9,8 @@ import (
 	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/typedref/typedref/internal/tfschema"
-	"github.com/typedref/typedref/internal/tfvalue"
+	"github.com/typedref/typedref/internal/schema/tfschema"
+	"github.com/typedref/typedref/internal/schema/tfvalue"
 )
 
 // A specPlace is where a struct of the spec is, for Terraform and in the CRD.

@@ -15,7 +15,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"sigs.k8s.io/yaml"
 
-	"github.com/typedref/typedref/internal/crdsize"
+	"github.com/typedref/typedref/internal/schema/crdsize"
 	"github.com/typedref/typedref/internal/testkit/testmod"
 	trconfig "github.com/typedref/typedref/pkg/config"
 	"github.com/typedref/typedref/pkg/pipeline"

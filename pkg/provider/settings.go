@@ -13,9 +13,9 @@ import (
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/typedref/typedref/internal/fieldspec"
 	"github.com/typedref/typedref/internal/live/secret"
 	"github.com/typedref/typedref/internal/number"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 )
 
 // readSettings makes Terraform's provider block of a generated configuration's spec.

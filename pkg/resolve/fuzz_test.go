@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 
-	"github.com/typedref/typedref/internal/refspec"
+	"github.com/typedref/typedref/internal/schema/refspec"
 	"github.com/typedref/typedref/pkg/resolve"
 	"github.com/typedref/typedref/pkg/types"
 )

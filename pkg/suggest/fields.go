@@ -3,8 +3,8 @@ package suggest
 import (
 	"github.com/crossplane/upjet/v2/pkg/config"
 
+	"github.com/typedref/typedref/internal/schema/tfschema"
 	guess "github.com/typedref/typedref/internal/suggest"
-	"github.com/typedref/typedref/internal/tfschema"
 	"github.com/typedref/typedref/pkg/types"
 )
 

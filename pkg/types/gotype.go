@@ -3,7 +3,7 @@ package types
 import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
 // Elem is the Go type of a single value.

@@ -12,9 +12,9 @@ import (
 	"github.com/pkg/errors"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/typedref/typedref/internal/fieldspec"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 	"github.com/typedref/typedref/internal/text/spell"
-	"github.com/typedref/typedref/internal/tfschema"
 )
 
 // Normalize drops a path's wildcards: a[*].b and a.*.b both mean a.b.

@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/typedref/typedref/internal/fieldspec"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 )
 
 // Schema is a read-only view of one resource's Terraform schema.

@@ -12,8 +12,8 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/types/name"
 	"github.com/pkg/errors"
 
-	"github.com/typedref/typedref/internal/refspec"
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/refspec"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 	"github.com/typedref/typedref/pkg/types"
 )
 

@@ -16,8 +16,8 @@ import (
 
 	"github.com/typedref/typedref/internal/number"
 	"github.com/typedref/typedref/internal/repo/layout"
+	"github.com/typedref/typedref/internal/schema/tfvalue"
 	"github.com/typedref/typedref/internal/text/prose"
-	"github.com/typedref/typedref/internal/tfvalue"
 )
 
 // crds has controller-tools' parser make each CRD. Its Generator would then convert

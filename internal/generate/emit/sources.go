@@ -11,9 +11,9 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/generate/apisrc"
-	"github.com/typedref/typedref/internal/refspec"
 	"github.com/typedref/typedref/internal/repo/gofile"
 	"github.com/typedref/typedref/internal/repo/layout"
+	"github.com/typedref/typedref/internal/schema/refspec"
 )
 
 var notInName = regexp.MustCompile(`[^A-Za-z0-9]+`)

@@ -14,7 +14,7 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/repo/layout"
-	"github.com/typedref/typedref/internal/tfvalue"
+	"github.com/typedref/typedref/internal/schema/tfvalue"
 	"github.com/typedref/typedref/pkg/types"
 )
 

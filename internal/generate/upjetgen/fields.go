@@ -7,8 +7,8 @@ import (
 	tjtypes "github.com/crossplane/upjet/v2/pkg/types"
 	"github.com/crossplane/upjet/v2/pkg/types/name"
 
-	"github.com/typedref/typedref/internal/fieldspec"
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
 // GoNames returns the Go names of the fields along a path that has its aliases.

@@ -10,9 +10,9 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/types/conversion/tfjson"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/typedref/typedref/internal/fieldspec"
-	"github.com/typedref/typedref/internal/refspec"
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/refspec"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 	"github.com/typedref/typedref/pkg/types"
 	"github.com/typedref/typedref/pkg/types/reference"
 )

@@ -12,10 +12,10 @@ import (
 	tjtypes "github.com/crossplane/upjet/v2/pkg/types"
 	"github.com/pkg/errors"
 
-	"github.com/typedref/typedref/internal/fieldspec"
 	"github.com/typedref/typedref/internal/repo/gofile"
 	"github.com/typedref/typedref/internal/repo/layout"
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
 const configVersion = "v1beta1"

@@ -12,8 +12,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/typedref/typedref/internal/definition"
-	"github.com/typedref/typedref/internal/fieldspec"
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
 // A settingsGuard makes one kind of ProviderConfig refuse settings. They stay in its CRD:

@@ -17,7 +17,7 @@ import (
 	"github.com/typedref/typedref/internal/definition"
 	"github.com/typedref/typedref/internal/repo/gofile"
 	"github.com/typedref/typedref/internal/repo/layout"
-	"github.com/typedref/typedref/internal/schemafile"
+	"github.com/typedref/typedref/internal/schema/schemafile"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
 

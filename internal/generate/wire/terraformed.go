@@ -11,8 +11,8 @@ import (
 
 	"github.com/pkg/errors"
 
-	"github.com/typedref/typedref/internal/fieldspec"
 	"github.com/typedref/typedref/internal/repo/gofile"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 )
 
 // References says what sorts of reference a kind has, for its Terraformed

@@ -11,8 +11,8 @@ import (
 	tjtypes "github.com/crossplane/upjet/v2/pkg/types"
 	"github.com/crossplane/upjet/v2/pkg/types/name"
 
-	"github.com/typedref/typedref/internal/fieldspec"
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
 var (

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/typedref/typedref/internal/fieldspec"
-	"github.com/typedref/typedref/internal/refspec"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/refspec"
 	"github.com/typedref/typedref/pkg/types"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/types/conversion/tfjson"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/typedref/typedref/internal/fieldspec"
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
 // A settler decides the form of each field of one resource, with or without a

@@ -7,8 +7,8 @@ import (
 	tjtypes "github.com/crossplane/upjet/v2/pkg/types"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/typedref/typedref/internal/fieldspec"
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 	"github.com/typedref/typedref/pkg/types"
 )
 

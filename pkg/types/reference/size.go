@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/typedref/typedref/internal/crdsize"
+	"github.com/typedref/typedref/internal/schema/crdsize"
 )
 
 // checkSize warns of a CRD that a cluster would refuse. It is no error, since the

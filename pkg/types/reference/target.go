@@ -11,8 +11,8 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/config"
 	"golang.org/x/mod/module"
 
-	"github.com/typedref/typedref/internal/refspec"
 	"github.com/typedref/typedref/internal/repo/layout"
+	"github.com/typedref/typedref/internal/schema/refspec"
 	"github.com/typedref/typedref/internal/text/spell"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/typedref/typedref/examples/provider-inprocess/internal/tfframework"
 	"github.com/typedref/typedref/examples/provider-inprocess/internal/tfsdk"
-	"github.com/typedref/typedref/internal/fieldspec"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 	trconfig "github.com/typedref/typedref/pkg/config"
 )
 

@@ -6,8 +6,8 @@ import (
 	terraform "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/typedref/typedref/internal/schema/tfschema"
 	"github.com/typedref/typedref/internal/text/prose"
-	"github.com/typedref/typedref/internal/tfschema"
 )
 
 // Prepare edits a block in place.

@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/typedref/typedref/internal/number"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 	"github.com/typedref/typedref/internal/text/spell"
-	"github.com/typedref/typedref/internal/tfschema"
 )
 
 // A Mismatch is a part of a value that its type does not allow.

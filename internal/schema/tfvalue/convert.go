@@ -9,7 +9,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/typedref/typedref/internal/number"
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
 // Complete returns a value as a configuration must have it: Terraform wants each

@@ -10,8 +10,8 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/config"
 	tjtypes "github.com/crossplane/upjet/v2/pkg/types"
 
-	"github.com/typedref/typedref/internal/fieldspec"
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
 // The limits leave a tenth for the estimate's error. etcd stores 1.5 MiB by

@@ -4,7 +4,7 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/types/conversion/tfjson"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/typedref/typedref/internal/tfschema"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
 type kind int

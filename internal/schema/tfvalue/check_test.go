@@ -13,8 +13,8 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/typedref/typedref/internal/number"
-	"github.com/typedref/typedref/internal/tfschema"
-	"github.com/typedref/typedref/internal/tfvalue"
+	"github.com/typedref/typedref/internal/schema/tfschema"
+	"github.com/typedref/typedref/internal/schema/tfvalue"
 )
 
 func field(block terraform.SchemaBlock) *schema.Schema {
