@@ -15,84 +15,145 @@ const module = "github.com/typedref/typedref/"
 // mayImport has each package, and those of ours that it may import outside its
 // tests. A name that ends in a slash stands for every package below it.
 func mayImport() map[string]string {
-	const plan = " pkg/types pkg/types/reference"
+	rules := map[string]string{}
+	for _, part := range []map[string]string{fronts(), connectors(), references(), generation(), commands(), ground(), development()} {
+		maps.Copy(rules, part)
+	}
+	return rules
+}
+
+// Groups of packages that many rows name.
+const (
+	plan   = " pkg/types pkg/types/reference"
+	values = " internal/number internal/object internal/text/spell"
+	typed  = " internal/schema/fieldspec internal/schema/tfschema internal/schema/tfvalue"
+	files  = " internal/repo/gofile internal/repo/layout internal/repo/tree"
+)
+
+// fronts is what a running provider calls.
+func fronts() map[string]string {
 	return map[string]string{
-		// In a running provider.
-		"pkg/resolve":         "internal/number internal/live/configmap internal/live/decide internal/live/record internal/live/session",
-		"pkg/resolve/persist": "internal/connector/applied internal/number internal/object internal/live/",
-		"pkg/resolve/watch":   "internal/live/",
-		"pkg/exact": "internal/number internal/schema/fieldspec internal/schema/tfschema internal/schema/tfvalue internal/object internal/connector/ " +
-			"internal/live/owner internal/live/record internal/live/secret internal/live/session pkg/exact/exactjson",
+		"pkg/resolve":         "internal/live/lookup internal/live/pass internal/object",
+		"pkg/resolve/persist": "internal/live/persist internal/live/session",
+		"pkg/resolve/watch":   "internal/live/watch",
+		"pkg/exact":           "internal/connector internal/connector/ internal/webhook",
 		"pkg/exact/exactjson": "internal/number",
-		"pkg/provider":        "internal/definition internal/schema/fieldspec internal/number internal/live/access internal/live/secret",
-		"internal/definition": "pkg/config internal/schema/refspec internal/schema/fieldspec internal/number internal/schema/schemafile internal/schema/tfschema internal/text/spell",
-		"pkg/config":          "internal/schema/refspec internal/schema/fieldspec internal/schema/schemafile internal/schema/tfschema",
+		"pkg/provider":        "internal/connector/settings internal/definition internal/live/access",
+		"pkg/config":          "internal/schema/",
+		"internal/definition": "pkg/config internal/schema/ internal/number internal/text/spell",
+	}
+}
 
-		// What holds on every path to Terraform.
+// connectors is the way to Terraform. The paths import connector, and it imports none of them.
+func connectors() map[string]string {
+	const in = " internal/connector/"
+	const parts = in + "applied" + in + "carried" + in + "guard" + in + "numbers" + in + "operation" + in + "redact" + in + "template"
+	return map[string]string{
+		"internal/connector": "internal/live/record internal/live/secret internal/live/session" +
+			parts + in + "converge" + in + "lateinit" + in + "secrets" + values + typed,
+		"internal/connector/cli":       "internal/connector" + parts + values + typed,
+		"internal/connector/inprocess": "internal/connector" + parts + values + typed,
+		"internal/connector/converge":  parts + values + typed,
+		"internal/connector/lateinit":  "internal/live/owner" + parts + values,
+		"internal/connector/secrets":   "internal/live/record internal/live/secret" + parts + values + typed,
+		"internal/connector/numbers":   in + "carried" + in + "redact" + values + typed,
+		"internal/connector/carried":   in + "redact" + values + typed,
+		"internal/connector/operation": in + "applied" + in + "guard",
+		"internal/connector/guard":     "internal/live/access" + values,
+		"internal/connector/settings":  "internal/live/secret" + values + typed,
+		"internal/connector/redact":    values,
 		"internal/connector/applied":   "",
-		"internal/connector/guard":     "internal/live/access internal/object",
-		"internal/connector/operation": "internal/connector/applied",
-		"internal/connector/redact":    "",
 		"internal/connector/template":  "",
+		"internal/webhook":             values + typed,
+	}
+}
 
-		// References over time. decide reads nothing for itself.
-		"internal/live/record":          "",
-		"internal/live/owner":           "internal/number",
-		"internal/live/decide":          "internal/number internal/live/owner internal/live/record",
-		"internal/live/session":         "internal/live/decide internal/live/owner internal/live/record",
-		"internal/live/secret":          "internal/number",
-		"internal/live/configmap":       "internal/live/decide",
-		"internal/live/configmap/store": "internal/live/access internal/live/configmap internal/live/decide",
-		"internal/live/access":          "internal/live/decide",
+// references is how they behave over time. decide reads nothing for itself.
+func references() map[string]string {
+	const in = " internal/live/"
+	const core = in + "decide" + in + "owner" + in + "record" + in + "session" + values
+	return map[string]string{
+		"internal/live/record":          values,
+		"internal/live/owner":           values,
+		"internal/live/decide":          in + "owner" + in + "record" + values,
+		"internal/live/session":         core,
+		"internal/live/lookup":          core + in + "configmap",
+		"internal/live/pass":            core + in + "lookup",
+		"internal/live/persist":         core + in + "access internal/connector/applied",
+		"internal/live/watch":           core + in + "access" + in + "configmap" + in + "configmap/store",
+		"internal/live/secret":          values,
+		"internal/live/configmap":       in + "decide",
+		"internal/live/configmap/store": in + "access" + in + "configmap" + in + "decide",
+		"internal/live/access":          in + "decide",
+	}
+}
 
-		// At generation time.
-		"pkg/types":             "internal/schema/fieldspec internal/schema/tfschema internal/text/",
-		"pkg/types/reference":   "pkg/types internal/schema/crdsize internal/schema/fieldspec internal/schema/refspec internal/repo/layout internal/schema/tfschema internal/text/",
+// generation has the stages, which only generate runs. emit takes apisrc's result.
+func generation() map[string]string {
+	return map[string]string{
+		"pkg/types":             "internal/object internal/text/" + typed,
+		"pkg/types/reference":   "pkg/types internal/schema/ internal/repo/layout internal/text/",
 		"pkg/pipeline":          "internal/generate internal/project" + plan,
 		"pkg/pipeline/snapshot": "pkg/pipeline internal/generate internal/text/",
-		"pkg/suggest":           "internal/suggest internal/schema/tfschema pkg/config" + plan,
-		"cmd/typedref":          "internal/adopt internal/scaffold internal/generate internal/project internal/project/ internal/discover internal/discover/ internal/graph internal/repo/ internal/text/ pkg/suggest" + plan,
-		"discovery":             "internal/discover internal/number internal/text/",
 
-		// One folder a command. Only generate runs its stages; emit takes apisrc's result.
-		"internal/generate":          "internal/generate/ internal/pluginfields internal/project internal/schema/fieldspec internal/repo/ internal/text/" + plan,
-		"internal/generate/upjetgen": "internal/definition internal/schema/refspec internal/repo/gofile internal/repo/layout internal/repo/tree internal/schema/fieldspec internal/schema/schemafile internal/schema/tfschema internal/schema/tfvalue internal/text/" + plan,
+		"internal/generate": "internal/generate/ internal/pluginfields internal/project internal/schema/fieldspec " +
+			"internal/repo/ internal/text/" + plan,
+		"internal/generate/upjetgen": "internal/definition internal/schema/ internal/text/" + files + plan,
 		"internal/generate/wire":     "internal/schema/fieldspec internal/repo/gofile",
-		"internal/generate/apisrc":   "internal/schema/refspec internal/repo/gofile internal/repo/tree internal/schema/tfschema pkg/types",
-		"internal/generate/emit":     "internal/generate/apisrc internal/schema/refspec internal/repo/gofile internal/repo/layout internal/repo/tree pkg/types",
+		"internal/generate/apisrc":   "internal/schema/refspec internal/schema/tfschema pkg/types" + files,
+		"internal/generate/emit":     "internal/generate/apisrc internal/schema/refspec pkg/types" + files,
 		"internal/generate/crdgen":   "internal/number internal/repo/ internal/text/ internal/schema/tfvalue",
-		"internal/adopt":             "internal/adopt/ internal/generate internal/repo/ internal/text/spell" + plan,
-		"internal/adopt/rewrite":     "internal/repo/gofile internal/repo/layout internal/repo/tree",
-		"internal/adopt/crddiff":     "",
-		"internal/project":           "internal/definition internal/schema/crdsize internal/schema/fieldspec internal/schema/tfschema internal/text/" + plan,
-		"internal/scaffold":          "internal/definition internal/generate internal/pluginfields internal/project internal/project/edit internal/repo/ internal/text/ pkg/suggest" + plan,
-		"internal/pluginfields":      "internal/definition internal/schema/fieldspec internal/project internal/schema/tfschema" + plan,
-		"internal/project/edit":      "internal/definition pkg/suggest",
-		"internal/discover":          "internal/number internal/schema/fieldspec internal/repo/layout internal/schema/tfschema internal/schema/tfvalue internal/text/" + plan,
-		"internal/discover/query":    "internal/discover internal/project internal/text/",
-		"internal/suggest":           "",
-		"internal/graph":             "internal/text/" + plan,
+		"internal/project":           "internal/definition internal/schema/crdsize internal/text/" + typed + plan,
+		"internal/pluginfields":      "internal/definition internal/project" + typed + plan,
+	}
+}
 
-		// Shared ground.
+// commands has one folder a command.
+func commands() map[string]string {
+	return map[string]string{
+		"cmd/typedref": "internal/adopt internal/scaffold internal/generate internal/project internal/project/ internal/discover " +
+			"internal/discover/ internal/graph internal/repo/ internal/text/ pkg/suggest" + plan,
+		"internal/scaffold": "internal/definition internal/generate internal/pluginfields internal/project internal/project/edit " +
+			"internal/repo/ internal/text/ pkg/suggest" + plan,
+		"internal/project/edit":   "internal/definition pkg/suggest",
+		"internal/adopt":          "internal/adopt/ internal/generate internal/repo/ internal/text/spell" + plan,
+		"internal/adopt/rewrite":  files,
+		"internal/adopt/crddiff":  "",
+		"discovery":               "internal/discover internal/number internal/text/",
+		"internal/discover":       "internal/number internal/repo/layout internal/text/" + typed + plan,
+		"internal/discover/query": "internal/discover internal/project internal/text/",
+		"pkg/suggest":             "internal/suggest internal/schema/tfschema pkg/config" + plan,
+		"internal/suggest":        "",
+		"internal/graph":          "internal/text/" + plan,
+	}
+}
+
+// ground is what both halves share.
+func ground() map[string]string {
+	return map[string]string{
 		"internal/number":            "",
+		"internal/object":            "",
 		"internal/schema/refspec":    "",
-		"internal/object":            "internal/number",
 		"internal/schema/fieldspec":  "",
 		"internal/schema/tfschema":   "",
 		"internal/schema/tfvalue":    "internal/number internal/schema/tfschema internal/text/spell",
 		"internal/schema/schemafile": "internal/schema/tfschema internal/text/prose",
 		"internal/schema/crdsize":    "internal/schema/fieldspec internal/schema/tfschema",
 		"internal/text/prose":        "",
+		"internal/text/spell":        "",
+		"internal/text/textio":       "",
 		"internal/repo/cache":        "",
 		"internal/repo/gofile":       "internal/repo/cache",
 		"internal/repo/gomod":        "",
 		"internal/repo/program":      "",
 		"internal/repo/layout":       "",
 		"internal/repo/tree":         "internal/repo/layout",
-		"internal/text/spell":        "",
-		"internal/text/textio":       "",
+	}
+}
 
-		// For work on typedref itself.
+// development is for work on typedref itself.
+func development() map[string]string {
+	return map[string]string{
 		"internal/testkit/corpus":      "",
 		"internal/testkit/installtest": "",
 		"internal/testkit/kinds":       "pkg/resolve",

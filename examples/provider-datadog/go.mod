@@ -8,7 +8,10 @@ require (
 	sigs.k8s.io/controller-runtime v0.23.3
 )
 
-require sigs.k8s.io/controller-tools v0.20.0 // indirect
+require (
+	github.com/rogpeppe/go-internal v1.14.1 // indirect
+	sigs.k8s.io/controller-tools v0.20.0 // indirect
+)
 
 require (
 	cloud.google.com/go v0.123.0 // indirect

@@ -10,6 +10,7 @@ require (
 
 require (
 	github.com/hashicorp/terraform-plugin-mux v0.23.1 // indirect
+	github.com/rogpeppe/go-internal v1.14.1 // indirect
 	sigs.k8s.io/controller-tools v0.20.0 // indirect
 )
 

@@ -1,7 +1,6 @@
 package discover
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -86,19 +85,19 @@ func wantError(t *testing.T, err error, part string) {
 // asKubectl prints a manifest and reads it back with kubectl's YAML library.
 func asKubectl(t *testing.T, m *unstructured.Unstructured) (*unstructured.Unstructured, string) {
 	t.Helper()
-	var buf bytes.Buffer
-	if err := encode(&buf, m); err != nil {
+	document, err := encode(m)
+	if err != nil {
 		t.Fatal(err)
 	}
 	back := &unstructured.Unstructured{}
-	text, err := yaml.YAMLToJSONStrict(buf.Bytes())
+	text, err := yaml.YAMLToJSONStrict(document)
 	if err == nil {
 		err = back.UnmarshalJSON(text)
 	}
 	if err != nil {
-		t.Fatalf("%v:\n%s", err, &buf)
+		t.Fatalf("%v:\n%s", err, document)
 	}
-	return back, buf.String()
+	return back, string(document)
 }
 
 func TestExternalName(t *testing.T) {

@@ -1,7 +1,6 @@
 package discover
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -28,21 +27,21 @@ const (
 // output then ends in a document that kubectl refuses.
 func Write(out, notes io.Writer, results iter.Seq2[Result, error]) error {
 	var found problems
-	var buf bytes.Buffer
 	written, warned := 0, 0
 	for r, err := range results {
 		for _, w := range r.Warnings {
 			fmt.Fprintln(notes, "warning:", printable(w))
 			warned++
 		}
+		var document []byte
 		if err == nil && r.Manifest != nil {
-			buf.Reset()
-			if err = encode(&buf, r.Manifest); err == nil {
-				if _, err := out.Write(buf.Bytes()); err != nil {
-					return errors.Wrap(err, "cannot write the manifests")
-				}
-				written++
+			document, err = encode(r.Manifest)
+		}
+		if err == nil && document != nil {
+			if _, err := out.Write(document); err != nil {
+				return errors.Wrap(err, "cannot write the manifests")
 			}
+			written++
 		}
 		if err != nil && !found.add(err) {
 			break

@@ -3,106 +3,76 @@ package discover
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pkg/errors"
+	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/typedref/typedref/internal/number"
 )
 
-// maxSimpleKey stays below the 1024 characters that YAML allows a key without "? ".
-const maxSimpleKey = 1000
-
-// encode writes one YAML document. It is our own because a library misses the
-// figure for 100,000 results in docs/performance.md: BenchmarkStream takes three
-// times as long with go.yaml.in/yaml/v3's nodes, and five with sigs.k8s.io/yaml.
-func encode(buf *bytes.Buffer, manifest *unstructured.Unstructured) error {
-	buf.WriteString("---\n")
-	return errors.Wrap(writeMap(buf, manifest.Object, "", ""), "cannot write a manifest")
+// encode returns one YAML document.
+func encode(manifest *unstructured.Unstructured) ([]byte, error) {
+	document := bytes.NewBufferString("---\n")
+	encoder := yaml.NewEncoder(document)
+	encoder.SetIndent(2)
+	err := cmp.Or(encoder.Encode(node(manifest.Object)), encoder.Close())
+	return document.Bytes(), errors.Wrap(err, "cannot write a manifest")
 }
 
-// writeMap starts the first key's line with first, and the others with indent.
-func writeMap(buf *bytes.Buffer, m map[string]any, first, indent string) error {
-	keys := slices.AppendSeq(make([]string, 0, len(m)), maps.Keys(m))
-	slices.SortFunc(keys, compareKeys)
-	for _, key := range keys {
-		buf.WriteString(first)
-		first = indent
-		if text := appendString(buf.AvailableBuffer(), key); len(text) <= maxSimpleKey {
-			buf.Write(text)
-		} else {
-			buf.WriteString("? " + string(text) + "\n" + indent)
-		}
-		buf.WriteByte(':')
-		if err := writeValue(buf, m[key], indent+"  "); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// writeValue follows a colon or a dash.
-func writeValue(buf *bytes.Buffer, v any, indent string) error {
-	if m, ok := v.(map[string]any); ok && len(m) > 0 {
-		buf.WriteByte('\n')
-		return writeMap(buf, m, indent, indent)
-	}
-	list, _ := v.([]any)
-	if !slices.ContainsFunc(list, isCollection) {
-		text, err := appendFlow(append(buf.AvailableBuffer(), ' '), v)
-		buf.Write(append(text, '\n'))
-		return err
-	}
-	buf.WriteByte('\n')
-	for _, e := range list {
-		var err error
-		if m, ok := e.(map[string]any); ok && len(m) > 0 {
-			err = writeMap(buf, m, indent+"- ", indent+"  ")
-		} else {
-			buf.WriteString(indent + "-")
-			err = writeValue(buf, e, indent+"  ")
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func isCollection(v any) bool {
-	_, isMap := v.(map[string]any)
-	_, isList := v.([]any)
-	return isMap || isList
-}
-
-// appendFlow takes a scalar, a list of scalars or an empty map.
-func appendFlow(out []byte, v any) (_ []byte, err error) {
-	switch v := v.(type) {
-	case nil:
-		return append(out, "null"...), nil
-	case string:
-		return appendString(out, v), nil
-	case bool:
-		return strconv.AppendBool(out, v), nil
-	case int64:
-		return strconv.AppendInt(out, v, 10), nil
-	case float64:
-		return strconv.AppendFloat(out, v, 'f', -1, 64), nil
+// node lays out a JSON value: its keys in order, a list of scalars on one line, and no number with an exponent.
+func node(value any) *yaml.Node {
+	switch v := value.(type) {
 	case map[string]any:
-		return append(out, "{}"...), nil
-	case []any:
-		out = append(out, '[')
-		for i := 0; i < len(v) && err == nil; i++ {
-			if i > 0 {
-				out = append(out, ", "...)
-			}
-			out, err = appendFlow(out, v[i])
+		mapping := &yaml.Node{Kind: yaml.MappingNode}
+		for _, key := range slices.SortedFunc(maps.Keys(v), compareKeys) {
+			mapping.Content = append(mapping.Content, textNode(key), node(v[key]))
 		}
-		return append(out, ']'), err
+		return mapping
+	case []any:
+		list := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
+		for _, element := range v {
+			child := node(element)
+			if child.Kind != yaml.ScalarNode {
+				list.Style = 0
+			}
+			list.Content = append(list.Content, child)
+		}
+		return list
+	case string:
+		return textNode(v)
+	case float64:
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: number.Format(v)}
+	case nil:
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}
 	}
-	return out, errors.Errorf("it holds a %T: use string, bool, int64, float64, []any and map[string]any", v)
+	return &yaml.Node{Kind: yaml.ScalarNode, Value: fmt.Sprint(value)}
+}
+
+// textNode quotes all but plain words. kubectl reads YAML 1.1, where no, 1:30 and << are not strings.
+func textNode(text string) *yaml.Node {
+	scalar := &yaml.Node{Kind: yaml.ScalarNode, Value: strings.ToValidUTF8(text, "\uFFFD")}
+	if !isPlainWord(text) {
+		scalar.Style = yaml.DoubleQuotedStyle
+	}
+	return scalar
+}
+
+func isPlainWord(text string) bool {
+	for i, c := range text {
+		switch {
+		case 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z':
+		case i > 0 && strings.ContainsRune("0123456789./_-", c):
+		default:
+			return false
+		}
+	}
+	keywords := []string{"", "y", "n", "yes", "no", "on", "off", "true", "false", "null"}
+	return !slices.Contains(keywords, strings.ToLower(text))
 }
 
 // compareKeys puts forProvider, which every CRD requires, last. A manifest that
@@ -120,25 +90,4 @@ func compareKeys(a, b string) int {
 		return 0
 	}
 	return cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(a, b))
-}
-
-// appendString quotes all but plain words: kubectl reads YAML 1.1, where no,
-// 1:30 and 1_0 are not strings. Go's escapes for valid UTF-8 are all YAML's too.
-func appendString(out []byte, s string) []byte {
-	if isPlain(s) {
-		return append(out, s...)
-	}
-	return strconv.AppendQuote(out, strings.ToValidUTF8(s, "\uFFFD"))
-}
-
-func isPlain(s string) bool {
-	for i := range len(s) {
-		switch c := s[i]; {
-		case 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z':
-		case i > 0 && ('0' <= c && c <= '9' || c == '.' || c == '/' || c == '_' || c == '-'):
-		default:
-			return false
-		}
-	}
-	return len(s) > len("false") || !slices.Contains([]string{"", "y", "n", "yes", "no", "on", "off", "true", "false", "null"}, strings.ToLower(s))
 }

@@ -199,7 +199,7 @@ func TestDamagedCacheOnlyCostsTime(t *testing.T) {
 	want := d.generate(t, testmod.New(t, demoModule), cacheDir, 2)
 	whole := filesOf(t, cacheDir)
 	names := slices.Sorted(maps.Keys(whole))
-	names = slices.DeleteFunc(names, func(name string) bool { return filepath.Ext(name) == "" })
+	names = slices.DeleteFunc(names, func(name string) bool { return filepath.Dir(name) == "." })
 	for i, name := range names {
 		entry := whole[name]
 		testmod.Write(t, cacheDir, name, []string{
@@ -207,14 +207,13 @@ func TestDamagedCacheOnlyCostsTime(t *testing.T) {
 		}[i%4])
 	}
 	if len(names) < 4 {
-		t.Fatalf("only %d entries could be damaged", len(names))
+		t.Fatalf("only %d files could be damaged", len(names))
 	}
 	wantSameFiles(t, "a run on a damaged cache", want, d.generate(t, testmod.New(t, demoModule), cacheDir, 2))
 	mended := filesOf(t, cacheDir)
-	for _, name := range names {
-		if mended[name] != whole[name] {
-			t.Errorf("the entry %s was not mended", name)
-		}
+	wantSameFiles(t, "a run on the mended cache", want, d.generate(t, testmod.New(t, demoModule), cacheDir, 2))
+	if !maps.Equal(mended, filesOf(t, cacheDir)) {
+		t.Error("a third run wrote to the cache, so the second did not mend it")
 	}
 }
 
@@ -252,7 +251,7 @@ func TestNextRunMendsAKilledOne(t *testing.T) {
 	next := newDemo(3)
 	want := next.fromScratch(t)
 	for moment, pattern := range map[string]string{
-		"while caching":   "cache/*.memo",
+		"while caching":   "cache/*/*-a",
 		"while staging":   "provider/apis/*/*/*/*.typedref-tmp",
 		"while replacing": "provider/apis/namespaced/group0/v1alpha1/zz_thing10_types.go",
 	} {

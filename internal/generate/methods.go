@@ -77,7 +77,7 @@ func (p apiPackage) render(in input, formatter gofile.Formatter) packagePart {
 			parts = append(parts, formatted(formatter, f.Resource, f.Name, src, warnings...))
 		}
 	}
-	return packagePart{join(append(parts, p.updateFrozen(methods, formatter)...)...), methods.Kinds}
+	return packagePart{join(parts...), methods.Kinds}
 }
 
 func (p apiPackage) emit(in input) (emit.Output, error) {
@@ -99,23 +99,6 @@ func (p apiPackage) emit(in input) (emit.Output, error) {
 		Source: source, ImportPath: in.scopes[0].Import(p.dir), Header: in.header, Locate: in.inv.locate,
 		Follow: in.Follow, OrderDeletion: in.OrderDeletion,
 	})
-}
-
-// updateFrozen returns the terraformed files of older versions that need an edit.
-func (p apiPackage) updateFrozen(methods emit.Output, formatter gofile.Formatter) (parts []part) {
-	for kind := range methods.Kinds {
-		base := layout.KindFile(kind, "terraformed")
-		name := path.Join(p.dir, base)
-		if !tree.IsGenerated(name, p.files[base]) {
-			continue
-		}
-		if src, err := wire.Frozen(name, p.files[base]); err != nil {
-			parts = append(parts, failed("", err))
-		} else if src != nil {
-			parts = append(parts, formatted(formatter, "", name, src))
-		}
-	}
-	return parts
 }
 
 // checkResolved makes sure that no reference was lost between the Plan, which

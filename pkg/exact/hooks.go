@@ -1,13 +1,16 @@
 package exact
 
 import (
-	"context"
-
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/crossplane/upjet/v2/pkg/controller"
 	"github.com/crossplane/upjet/v2/pkg/terraform"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/typedref/typedref/internal/connector"
+	"github.com/typedref/typedref/internal/connector/cli"
+	"github.com/typedref/typedref/internal/connector/inprocess"
+	"github.com/typedref/typedref/internal/connector/operation"
 )
 
 // Hooks chooses what a connector adds to upjet's. Its methods take the
@@ -27,14 +30,29 @@ type Hooks struct {
 	Guard *Guard
 }
 
+func (h Hooks) connector(
+	kube client.Client, sf terraform.SetupFn, cfg *config.Resource, background bool, open connector.Opener,
+) managed.ExternalConnector {
+	k := &connector.Connector{
+		Options:    connector.Options{Numbers: h.Numbers, NumericID: h.NumericID, DecimalNames: h.DecimalNames},
+		Kube:       kube,
+		SetupFn:    sf,
+		Config:     cfg,
+		Background: background,
+		Open:       open,
+		Memories:   operation.NewMemories(),
+	}
+	if h.Guard != nil {
+		k.Guard = h.Guard.guard
+	}
+	return k
+}
+
 // NewConnector returns a connector that runs the Terraform CLI.
 func (h Hooks) NewConnector(
 	kube client.Client, ws controller.Store, sf terraform.SetupFn, cfg *config.Resource, opts ...controller.Option,
 ) managed.ExternalConnector {
-	async := cfg != nil && cfg.UseAsync
-	return h.connector(kube, sf, cfg, async, func(_ context.Context, c *connection) managed.ExternalConnector {
-		return controller.NewConnector(c.forUpjet(), c.useCLI(ws), c.setUp, c.config, opts...)
-	})
+	return h.connector(kube, sf, cfg, cfg != nil && cfg.UseAsync, cli.Opener(ws, opts...))
 }
 
 // NewTerraformPluginSDKConnector returns a connector that calls an SDKv2
@@ -43,10 +61,9 @@ func (h Hooks) NewTerraformPluginSDKConnector(
 	kube client.Client, sf terraform.SetupFn, cfg *config.Resource, ots *controller.OperationTrackerStore,
 	opts ...controller.TerraformPluginSDKOption,
 ) managed.ExternalConnector {
-	return h.connector(kube, sf, cfg, false, func(_ context.Context, c *connection) managed.ExternalConnector {
-		c.useSDK(ots)
-		return controller.NewTerraformPluginSDKConnector(c.forUpjet(), c.setUp, c.config, ots, opts...)
-	})
+	return h.connector(kube, sf, cfg, false, inprocess.SDK(ots, func(job *connector.Job) managed.ExternalConnector {
+		return controller.NewTerraformPluginSDKConnector(job.Kube, job.Setup.Get, job.Config, ots, opts...)
+	}))
 }
 
 // NewTerraformPluginSDKAsyncConnector returns a connector that calls an SDKv2
@@ -55,11 +72,10 @@ func (h Hooks) NewTerraformPluginSDKAsyncConnector(
 	kube client.Client, ots *controller.OperationTrackerStore, sf terraform.SetupFn, cfg *config.Resource,
 	opts ...controller.TerraformPluginSDKAsyncOption,
 ) managed.ExternalConnector {
-	return h.connector(kube, sf, cfg, true, func(_ context.Context, c *connection) managed.ExternalConnector {
-		c.useSDK(ots)
-		async := controller.NewTerraformPluginSDKAsyncConnector(c.forUpjet(), ots, c.setUp, c.config, opts...)
+	return h.connector(kube, sf, cfg, true, inprocess.SDK(ots, func(job *connector.Job) managed.ExternalConnector {
+		async := controller.NewTerraformPluginSDKAsyncConnector(job.Kube, ots, job.Setup.Get, job.Config, opts...)
 		return async.TerraformPluginSDKConnector
-	})
+	}))
 }
 
 // NewTerraformPluginFrameworkConnector returns a connector that calls a Plugin
@@ -68,10 +84,9 @@ func (h Hooks) NewTerraformPluginFrameworkConnector(
 	kube client.Client, sf terraform.SetupFn, cfg *config.Resource, ots *controller.OperationTrackerStore,
 	opts ...controller.TerraformPluginFrameworkConnectorOption,
 ) managed.ExternalConnector {
-	return h.connector(kube, sf, cfg, false, func(ctx context.Context, c *connection) managed.ExternalConnector {
-		c.useFramework(ctx, ots)
-		return controller.NewTerraformPluginFrameworkConnector(c.forUpjet(), c.setUp, c.config, ots, opts...)
-	})
+	return h.connector(kube, sf, cfg, false, inprocess.Framework(ots, func(job *connector.Job) managed.ExternalConnector {
+		return controller.NewTerraformPluginFrameworkConnector(job.Kube, job.Setup.Get, job.Config, ots, opts...)
+	}))
 }
 
 // NewTerraformPluginFrameworkAsyncConnector returns a connector that calls a
@@ -80,9 +95,8 @@ func (h Hooks) NewTerraformPluginFrameworkAsyncConnector(
 	kube client.Client, ots *controller.OperationTrackerStore, sf terraform.SetupFn, cfg *config.Resource,
 	opts ...controller.TerraformPluginFrameworkAsyncOption,
 ) managed.ExternalConnector {
-	return h.connector(kube, sf, cfg, true, func(ctx context.Context, c *connection) managed.ExternalConnector {
-		c.useFramework(ctx, ots)
-		async := controller.NewTerraformPluginFrameworkAsyncConnector(c.forUpjet(), ots, c.setUp, c.config, opts...)
+	return h.connector(kube, sf, cfg, true, inprocess.Framework(ots, func(job *connector.Job) managed.ExternalConnector {
+		async := controller.NewTerraformPluginFrameworkAsyncConnector(job.Kube, ots, job.Setup.Get, job.Config, opts...)
 		return async.TerraformPluginFrameworkConnector
-	})
+	}))
 }

@@ -20,8 +20,8 @@ type stamped[T float64 | int64 | string | extv1.JSON] struct {
 		AtProvider struct {
 			ID     *string `json:"id,omitempty" tf:"id,omitempty"`
 			Serial *T      `json:"serial,omitempty" tf:"serial,omitempty"`
-		}
-	}
+		} `json:"atProvider"`
+	} `json:"status"`
 }
 
 func (s *stamped[T]) SetObservation(m map[string]any) error {

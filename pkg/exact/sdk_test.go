@@ -217,7 +217,7 @@ func TestInitializer(t *testing.T) {
 func TestUnhookedKindIsRefused(t *testing.T) {
 	v, th := newSDKVendor(nil), newThing(t, "", `{"ownerId":9007199254740993}`)
 	th.stock = true
-	wantError(t, v.reconcile(t, th), "owner_id: about 9007199254740992 ", "exact.Unmarshal")
+	wantError(t, v.reconcile(t, th), "owner_id: about 9007199254740992 ", "exactjson.Unmarshal")
 }
 
 func TestFieldKeptInAnAnnotationIsRefused(t *testing.T) {

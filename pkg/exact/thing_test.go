@@ -9,6 +9,7 @@ import (
 
 	"dario.cat/mergo"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpfake "github.com/crossplane/crossplane-runtime/v2/pkg/resource/fake"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	ujresource "github.com/crossplane/upjet/v2/pkg/resource"
@@ -20,9 +21,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
-	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
-
 	"github.com/typedref/typedref/pkg/exact"
+	"github.com/typedref/typedref/pkg/exact/exactjson"
 )
 
 const (
@@ -92,7 +92,7 @@ func (t *thing) toMap(f fields) (map[string]any, error) {
 	if t.stock {
 		return m, ujjson.TFParser.Unmarshal(data, &m)
 	}
-	return m, exact.Unmarshal(data, &m)
+	return m, exactjson.Unmarshal(data, &m)
 }
 
 func (t *thing) GetTerraformResourceType() string               { return "acme_thing" }

@@ -30,6 +30,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
+	"github.com/typedref/typedref/internal/connector/settings"
 	"github.com/typedref/typedref/internal/live/access"
 )
 
@@ -69,7 +70,7 @@ func (p Provider) run(ctx context.Context, o options, stderr io.Writer) error {
 		if options.Provider = s.Config; gated {
 			setup = s.SetupGated
 		}
-		if err := cmp.Or(setup(mgr, options), setUpUsage(mgr, options)); err != nil {
+		if err := cmp.Or(setup(mgr, options), settings.SetUpUsage(mgr, options)); err != nil {
 			return err
 		}
 	}

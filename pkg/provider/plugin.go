@@ -11,6 +11,8 @@ import (
 	ujresource "github.com/crossplane/upjet/v2/pkg/resource"
 	"github.com/crossplane/upjet/v2/pkg/terraform"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/typedref/typedref/internal/connector/settings"
 )
 
 func (p Provider) requirement() terraform.ProviderRequirement {
@@ -32,12 +34,12 @@ func (p Provider) printPlugin(w io.Writer) error {
 
 // setup returns what upjet calls before it runs Terraform.
 func (p Provider) setup(terraformVersion string) terraform.SetupFn {
-	settings := p.Settings
-	if settings == nil {
-		settings = p.readSettings
+	read := p.Settings
+	if read == nil {
+		read = p.configured().Read
 	}
 	return func(ctx context.Context, kube client.Client, mg resource.Managed) (terraform.Setup, error) {
-		configuration, err := settings(ctx, kube, mg)
+		configuration, err := read(ctx, kube, mg)
 		r := p.requirement()
 		if tr, ok := mg.(ujresource.Terraformed); ok && r.LocalName == "" {
 			// Terraform finds a resource's provider by the first word of its type.
@@ -45,4 +47,14 @@ func (p Provider) setup(terraformVersion string) terraform.SetupFn {
 		}
 		return terraform.Setup{Version: terraformVersion, Requirement: r, Configuration: configuration}, err
 	}
+}
+
+// ConfigOf returns the configuration that a resource names, and records that it is
+// in use. It is for a Settings function whose ProviderConfig is written by hand.
+func (p Provider) ConfigOf(ctx context.Context, kube client.Client, mg resource.Managed) (client.Object, error) {
+	return p.configured().ConfigOf(ctx, kube, mg)
+}
+
+func (p Provider) configured() settings.Scopes {
+	return settings.Scopes{Cluster: p.Cluster.Config, Namespaced: p.Namespaced.Config}
 }

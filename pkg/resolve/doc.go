@@ -1,5 +1,4 @@
-// Package resolve is what generated ResolveReferences methods call. Generated
-// files outlive a release, so nothing here is ever removed or changed.
+// Package resolve is what generated ResolveReferences methods call.
 //
 // A resolver names each of its fields once, in a loop:
 //
@@ -9,13 +8,7 @@
 //		resolve.Set(&r, "spec.forProvider.monitorIds", &p.MonitorIds, &p.MonitorIdsRefs, p.MonitorIdsSelector, toMonitor)
 //	}
 //
-// The first turn changes nothing: it gathers the fields (fields.go, append.go,
-// maps.go), and internal/live/decide gives each a verdict. The second writes,
-// and is taken only when there is something to write and no field failed. So an
-// object is resolved whole or not at all.
-//
-// A value goes from its target to text (lookup.go, value.go, attribute.go,
-// configmap.go), and from text to the field's type, exactly or with an error (convert.go).
+// An object is resolved whole or not at all, and each value exactly or with an error.
 //
 // Called through package persist, a resolver also follows references and reports
 // on them. Called directly, it treats plain fields as Crossplane does.

@@ -28,6 +28,7 @@ type attributes struct {
 	Ratio   *float64           `json:"ratio,omitempty" tf:"ratio,omitempty"`
 	Enabled *bool              `json:"enabled,omitempty" tf:"enabled,omitempty"`
 	Tags    map[string]*string `json:"tags,omitempty" tf:"tags,omitempty"`
+	IDs     []*int64           `json:"ids,omitempty" tf:"ids,omitempty"`
 	Listed  []block            `json:"listed,omitempty" tf:"listed,omitempty"`
 	Single  *block             `json:"single,omitempty" tf:"single,omitempty"`
 }

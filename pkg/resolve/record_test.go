@@ -82,7 +82,7 @@ func TestLateInitSeesAFieldOnlyUntilReferencesFeedIt(t *testing.T) {
 	const state = `{"ids":[7],"other":9007199254740993}`
 	mg := &Thing{}
 	hidden := func() string {
-		return string(resolve.HideFromLateInit(mg, []byte(state), "spec.forProvider.ids", "ids"))
+		return string(resolve.WithoutResolved(mg, []byte(state)))
 	}
 	wantEqual(t, hidden(), state)
 	for _, field := range []string{`{"refs":[{"name":"a"}]}`, `{}`} {

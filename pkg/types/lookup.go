@@ -6,12 +6,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"github.com/crossplane/upjet/v2/pkg/types/conversion/tfjson"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/pkg/errors"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/typedref/typedref/internal/object"
 	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/internal/schema/tfschema"
 	"github.com/typedref/typedref/internal/text/spell"
@@ -41,18 +41,18 @@ func (s *Schema) Lookup(path string) (Field, error) {
 // each of those at ports[*].number. A block of at most one element needs no index.
 // Type is the type of one value, and Go is the type of the field that holds it.
 func (s *Schema) Attribute(path string) (Field, error) {
-	segments, err := fieldpath.Parse(path)
-	if err != nil || len(segments) == 0 {
+	steps, err := object.ParseFieldPath(path)
+	if err != nil || len(steps) == 0 {
 		return Field{}, errors.Errorf("%q is not a path: write one such as id, network.id, ports[0] or tags.team", path)
 	}
 	w := s.walk()
 	picked := false // Whether one element of w.field has been chosen.
-	for _, segment := range segments {
-		name := segment.Field
-		if segment.Type == fieldpath.SegmentIndex {
-			name = strconv.FormatUint(uint64(segment.Index), 10)
+	for _, step := range steps {
+		name := step.Name()
+		if step.InList() {
+			name = strconv.Itoa(step.Index())
 		}
-		if name == "*" {
+		if step.IsEvery() {
 			if err := w.checkEvery(picked); err != nil {
 				return Field{}, err
 			}

@@ -7,8 +7,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-
-	"github.com/typedref/typedref/internal/object"
 )
 
 // Manager returns the manager that the controller is to be made with. Its client caches
@@ -43,7 +41,7 @@ func (c guardedClient) Get(ctx context.Context, key client.ObjectKey, into clien
 
 func (c guardedClient) Update(ctx context.Context, o client.Object, opts ...client.UpdateOption) error {
 	if _, isManaged := o.(resource.Managed); isManaged {
-		return object.Update(ctx, c.Client, o, opts...)
+		return update(ctx, c.Client, o, opts...)
 	}
 	return c.Client.Update(ctx, o, opts...)
 }

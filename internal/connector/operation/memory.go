@@ -1,5 +1,5 @@
-// Package operation remembers an object's writes from one reconcile to the next: the
-// one that is under way, the last that failed, and updates that have had no effect.
+// Package operation runs an object's writes, and remembers them from one reconcile to the next:
+// the one that is under way, the last that failed, and updates that have had no effect.
 package operation
 
 import (
@@ -42,9 +42,9 @@ type Memory struct {
 	mu      sync.Mutex
 	running bool
 	failure Failure
+	// finished is set once a write in the background has ended.
+	finished bool
 
-	// Finished is set once a write in the background has ended.
-	Finished bool
 	// Creation is the token of the last creation whose result is known.
 	Creation string
 	// Deleted is set once the vendor has accepted the deletion.
@@ -65,30 +65,29 @@ type Memory struct {
 // A Failure is that of a write in the background.
 type Failure struct {
 	Err error
-	// Inputs is a checksum of all that the write was made of.
-	Inputs string
 
-	count int
-	retry time.Time
+	inputs string
+	count  int
+	retry  time.Time
 }
 
-// Due reports whether it is time to try again.
-func (f Failure) Due() bool {
+// due reports whether it is time to try again.
+func (f Failure) due() bool {
 	return time.Now().After(f.retry)
 }
 
-// Start marks a write as running. One with other inputs owes nothing to the last failure.
-func (m *Memory) Start(inputs string) {
+// start marks a write as running. One with other inputs owes nothing to the last failure.
+func (m *Memory) start(inputs string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.running = true
-	if m.failure.Inputs != inputs {
+	if m.failure.inputs != inputs {
 		m.failure = Failure{}
 	}
 }
 
-// End takes the write's result.
-func (m *Memory) End(inputs string, err error) {
+// end takes the write's result.
+func (m *Memory) end(inputs string, err error) {
 	const firstPause, doublings = 2 * time.Second, 5
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -98,7 +97,7 @@ func (m *Memory) End(inputs string, err error) {
 		return
 	}
 	pause := firstPause << min(m.failure.count, doublings)
-	m.failure = Failure{Err: err, Inputs: inputs, count: m.failure.count + 1, retry: time.Now().Add(pause)}
+	m.failure = Failure{Err: err, inputs: inputs, count: m.failure.count + 1, retry: time.Now().Add(pause)}
 }
 
 // State may be called at any time.

@@ -14,6 +14,9 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/typedref/typedref/internal/number"
+	"github.com/typedref/typedref/internal/object"
 )
 
 // Mask stands where a secret was.
@@ -48,6 +51,18 @@ func (s *Set) Add(values ...string) {
 	for _, v := range values {
 		s.values[v] = true
 	}
+}
+
+// TextsOf returns the strings and numbers of decoded JSON, for Add.
+func TextsOf(v any) (texts []string) {
+	for _, part := range object.Values(v) {
+		if text, isText := part.(string); isText {
+			texts = append(texts, text)
+		} else if digits, isNumber := number.Text(part); isNumber {
+			texts = append(texts, digits)
+		}
+	}
+	return texts
 }
 
 // Text returns a message without colour codes, and with each secret masked.

@@ -47,9 +47,9 @@ func Unescape(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "$${", "${"), "%%{", "%{")
 }
 
-// Gives reports whether the CLI would make just that text of a template. It only
+// gives reports whether the CLI would make just that text of a template. It only
 // parses, so a template that has any expression gives none.
-func Gives(template, text string) bool {
+func gives(template, text string) bool {
 	if isPlain(template) {
 		return template == text
 	}
@@ -69,9 +69,9 @@ func Gives(template, text string) bool {
 	return given.String() == cty.NormalizeString(text)
 }
 
-// WasChanged reports whether the CLI takes a text without an error, and makes another of it.
-func WasChanged(text string) bool {
-	if Gives(text, text) {
+// wasChanged reports whether the CLI takes a text without an error, and makes another of it.
+func wasChanged(text string) bool {
+	if gives(text, text) {
 		return false
 	}
 	parsed, problems := hclsyntax.ParseTemplate([]byte(text), "", hcl.InitialPos)

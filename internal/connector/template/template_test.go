@@ -38,8 +38,8 @@ func TestEveryShortTextArrivesThroughHCL(t *testing.T) {
 			t.Fatalf("%q came back from its escapes as %q", text, got)
 		}
 		meant := template.Unescape(text)
-		if got, ok := evaluate(text); template.Gives(text, meant) != (ok && got == meant) {
-			t.Fatalf("%q gives %q, and Gives is wrong about %q", text, got, meant)
+		if got, ok := evaluate(text); template.Everything.Gave(text, meant) != (ok && got == meant) {
+			t.Fatalf("%q gives %q, and Gave is wrong about %q", text, got, meant)
 		}
 	}
 }
@@ -49,7 +49,7 @@ func TestWhatTheCLIChanged(t *testing.T) {
 		"plain $ {": false, "pa$${x}ss": true, "100%%{": true, `${file("f")}`: true, "${path.cwd}": true,
 		"pa${x}ss": false, "open${": false,
 	} {
-		if got := template.WasChanged(text); got != want {
+		if got := template.Everything.Changed(text); got != want {
 			t.Errorf("%q: got %v", text, got)
 		}
 	}

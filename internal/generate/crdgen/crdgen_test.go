@@ -226,7 +226,11 @@ func TestCacheIsKeyedOnAllThatShapesOutput(t *testing.T) {
 	dir := t.TempDir()
 	p.cfg.Cache = cache.New(dir)
 	first := p.mustGenerate(t)
-	entries := len(tree(t, dir))
+	count := func() int {
+		keys, _ := filepath.Glob(filepath.Join(dir, "*", "*-a"))
+		return len(keys)
+	}
+	entries := count()
 
 	for _, step := range []struct {
 		name       string
@@ -247,7 +251,7 @@ func TestCacheIsKeyedOnAllThatShapesOutput(t *testing.T) {
 		if got := p.mustGenerate(t)[step.file]; !bytes.Contains(got, []byte(step.want)) {
 			t.Errorf("after a change of %s, %s lacks %q", step.name, step.file, step.want)
 		}
-		now := len(tree(t, dir))
+		now := count()
 		if now-entries != step.newEntries {
 			t.Errorf("a change of %s made %d groups again, want %d", step.name, now-entries, step.newEntries)
 		}

@@ -11,7 +11,7 @@ import (
 
 const (
 	exactPath      = "github.com/typedref/typedref/pkg/exact"
-	leafPath       = exactPath + "/exactjson"
+	exactJSONPath  = exactPath + "/exactjson"
 	resolvePath    = "github.com/typedref/typedref/pkg/resolve"
 	persistPath    = resolvePath + "/persist"
 	watchPath      = resolvePath + "/watch"
@@ -91,14 +91,10 @@ func (s *source) freeName(name string) string {
 
 // use returns the name of a package in the file, and imports it if need be.
 func (s *source) use(pkg string) string {
-	return s.useAs(pkg, path.Base(pkg))
-}
-
-func (s *source) useAs(pkg, name string) string {
 	if name, ok := s.imports[pkg]; ok {
 		return name
 	}
-	name = s.freeName(name)
+	name := s.freeName(path.Base(pkg))
 	spec := strconv.Quote(pkg)
 	if name != path.Base(pkg) {
 		spec = name + " " + spec

@@ -1,12 +1,10 @@
 package wire
 
 import (
-	"bytes"
 	"fmt"
 	"go/ast"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pkg/errors"
@@ -40,7 +38,6 @@ func Terraformed(name string, src []byte, on Set, has References) (out []byte, w
 	if err != nil {
 		return nil, nil, err
 	}
-	s.moveToLeaf()
 	var missed []string
 	for _, method := range []string{"GetObservation", "GetParameters", "GetInitParameters"} {
 		if on.Has(ExactNumbers) && !s.wireUnmarshal(method) {
@@ -48,7 +45,7 @@ func Terraformed(name string, src []byte, on Set, has References) (out []byte, w
 		}
 	}
 	if len(missed) > 0 {
-		warnings = append(warnings, fmt.Sprintf("the terraformed template does not call json.TFParser.Unmarshal in %s: decode there with exactjson.Unmarshal from %s, or turn off the hook %s", strings.Join(missed, ", "), leafPath, ExactNumbers))
+		warnings = append(warnings, fmt.Sprintf("the terraformed template does not call json.TFParser.Unmarshal in %s: decode there with exactjson.Unmarshal from %s, or turn off the hook %s", strings.Join(missed, ", "), exactJSONPath, ExactNumbers))
 	}
 
 	const merge = "\n%[1]s, appendErr := %[1]s.withAppended()\nif appendErr != nil {\nreturn nil, appendErr\n}"
@@ -75,51 +72,7 @@ func (s *source) withoutResolved(receiver, state string) string {
 	return fmt.Sprintf("\n%s = %s.WithoutResolved(%s, %[1]s)", state, s.use(resolvePath), receiver)
 }
 
-// Frozen returns an older version's terraformed file with the import and the
-// call that Terraformed would give it, or nil when it needs no change. The rest
-// was wired when the file was generated.
-func Frozen(name string, src []byte) ([]byte, error) {
-	if !bytes.Contains(src, []byte(strconv.Quote(exactPath))) && !bytes.Contains(src, []byte(".withoutResolved(")) {
-		return nil, nil
-	}
-	s, err := parse(name, src)
-	if err != nil {
-		return nil, err
-	}
-	// An earlier release declared that method beside the resolver.
-	for _, c := range s.calls {
-		if sel, ok := c.Fun.(*ast.SelectorExpr); ok && sel.Sel.Name == "withoutResolved" && len(c.Args) == 1 {
-			s.Replace(c, fmt.Sprintf("%s.WithoutResolved(%s, %s)", s.use(resolvePath), s.Text(sel.X), s.Text(c.Args[0])))
-		}
-	}
-	if s.moveToLeaf(); !s.Edited() {
-		return nil, nil
-	}
-	return s.Bytes(), nil
-}
-
-// moveToLeaf makes a file that takes only Unmarshal from package exact import
-// the leaf under that name, so that it links none of upjet's controllers.
-func (s *source) moveToLeaf() {
-	name, needsMore := s.imports[exactPath], false
-	if name == "" {
-		return
-	}
-	ast.Inspect(s.File, func(n ast.Node) bool {
-		if sel, ok := n.(*ast.SelectorExpr); ok && sel.Sel.Name != "Unmarshal" && s.is(sel, exactPath, sel.Sel.Name) {
-			needsMore = true
-		}
-		return !needsMore
-	})
-	for _, spec := range s.File.Imports {
-		if !needsMore && s.imports[leafPath] == "" && gofile.ImportPath(spec) == exactPath {
-			s.Replace(spec, name+" "+strconv.Quote(leafPath))
-			s.imports[leafPath] = name
-		}
-	}
-}
-
-// wireUnmarshal makes a method decode with the leaf's Unmarshal.
+// wireUnmarshal makes a method decode with exactjson.Unmarshal.
 func (s *source) wireUnmarshal(method string) (wired bool) {
 	for _, f := range s.methods(method) {
 		for _, c := range s.calls {
@@ -127,9 +80,9 @@ func (s *source) wireUnmarshal(method string) (wired bool) {
 			switch {
 			case !ok || sel.Sel.Name != "Unmarshal" || !gofile.Within(f, c):
 			case s.is(sel.X, jsonPath, "TFParser"):
-				s.Replace(sel.X, s.useAs(leafPath, "exact"))
+				s.Replace(sel.X, s.use(exactJSONPath))
 				wired = true
-			case s.is(sel, leafPath, "Unmarshal"), s.is(sel, exactPath, "Unmarshal"):
+			case s.is(sel, exactJSONPath, "Unmarshal"):
 				wired = true
 			}
 		}

@@ -2,7 +2,6 @@ package wire
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"go/format"
@@ -131,28 +130,11 @@ func TestOnlyAKindThatRefersToConfigMapsGetsTheirWatch(t *testing.T) {
 
 func TestUpjetsTerraformedTemplate(t *testing.T) {
 	out, warnings := apply(t, plainTerraformed, render(t, templates.TerraformedTemplate, nil))
-	wantCount(t, out, 3, "return base, exact.Unmarshal(", "json.TFParser.Unmarshal(")
-	wantCount(t, out, 1, `exact "`+leafPath+`"`, "typedref/pkg")
+	wantCount(t, out, 3, "return base, exactjson.Unmarshal(", "json.TFParser.Unmarshal(")
+	wantCount(t, out, 1, exactJSONPath, "typedref/pkg")
 	again, more := apply(t, plainTerraformed, []byte(out))
 	if warnings+more != "" || again != out {
 		t.Errorf("warnings %q, then %q and:\n%s", warnings, more, again)
-	}
-}
-
-func TestOnlyAFileThatNeedsNoMoreMovesToTheLeaf(t *testing.T) {
-	const file = "package p\n\nimport %s\n\nvar _, _ = %s\n"
-	for before, after := range map[string]string{
-		fmt.Sprintf(file, `"`+exactPath+`"`, "exact.Unmarshal, 0"):             fmt.Sprintf(file, `exact "`+leafPath+`"`, "exact.Unmarshal, 0"),
-		fmt.Sprintf(file, `x "`+exactPath+`"`, "x.Unmarshal, 0"):               fmt.Sprintf(file, `x "`+leafPath+`"`, "x.Unmarshal, 0"),
-		fmt.Sprintf(file, `"`+exactPath+`"`, "exact.Unmarshal, exact.Hooks{}"): "",
-		fmt.Sprintf(file, `exact "`+leafPath+`"`, "exact.Unmarshal, 0"):        "",
-	} {
-		if got, err := Frozen("thing.go", []byte(before)); string(got) != after || err != nil {
-			t.Errorf("%s\nbecame, with the error %v:\n%s", before, err, got)
-		}
-		if got, _ := apply(t, plainTerraformed, []byte(before)); got != cmp.Or(after, before) {
-			t.Errorf("as a template's output, %s\nbecame:\n%s", before, got)
-		}
 	}
 }
 
@@ -167,7 +149,7 @@ func TestEachHookTurnsOff(t *testing.T) {
 		PersistReferences: {".NewResolver(mgr.GetClient())"},
 		ReportReferences:  {resolver},
 		WakeOnTarget:      {"WatchesRawSource(watch.Targets(mgr, xpresource.ManagedKind(v1.Thing_GroupVersionKind)))"},
-		ExactNumbers:      {"Numbers: true", initializer, "exact.Unmarshal(o,"},
+		ExactNumbers:      {"Numbers: true", initializer, "exactjson.Unmarshal(o,"},
 		Guard:             {"Guard: guard", "NewGuard("},
 		NumericID:         {"NumericID: true"},
 		DecimalNames:      {"DecimalNames: true"},
@@ -254,7 +236,7 @@ func TestAuthorsTemplates(t *testing.T) {
 		},
 		"terraformed": {
 			hook:     plainTerraformed,
-			want:     []string{"exact.Unmarshal(data, &m)"},
+			want:     []string{"exactjson.Unmarshal(data, &m)"},
 			warnings: []string{"in GetObservation, GetInitParameters: decode there with exactjson.Unmarshal"},
 		},
 	}

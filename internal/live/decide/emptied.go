@@ -45,7 +45,7 @@ func watchEmptied(states []state, verdicts []Verdict, entries []record.Entry) {
 				gone, emptied = s.mode.Facts.Vendor(s.At), true
 			}
 		}
-		if !emptied && s.asks == "" && slices.Contains(s.mode.Mentioned, s.At) && (s.Shape == Append || s.Shape == Map || s.mode.Follow) {
+		if !emptied && s.asks == "" && slices.Contains(s.mode.Referenced, s.At) && (s.Shape == Append || s.Shape == Map || s.mode.Follow) {
 			gone, emptied = s.mode.Facts.Vendor(s.At), true
 		}
 		if !emptied {

@@ -193,8 +193,8 @@ type Mode struct {
 	Record record.State
 	// New is set while the spec is as it was created.
 	New bool
-	// Mentioned has the fields that had references before the record was lost.
-	Mentioned []string
+	// Referenced has the fields that had references before the record was lost.
+	Referenced []string
 	// Replaced is set when the spec is a manifest's, and has nothing that was resolved.
 	Replaced bool
 	// Recovering is set when only the vendor knows what the fields held.

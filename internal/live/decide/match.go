@@ -2,9 +2,9 @@ package decide
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/typedref/typedref/internal/live/record"
+	"github.com/typedref/typedref/internal/object"
 )
 
 // Object returns a verdict for each of an object's fields, and the values that
@@ -100,22 +100,7 @@ func (s *state) mayHold(e *record.Entry) bool {
 
 // placeOf takes the indices out of a path, and leaves the keys.
 func placeOf(at string) string {
-	var b strings.Builder
-	quoted, escaped, inIndex := false, false, false
-	for _, c := range []byte(at) {
-		switch {
-		case escaped:
-			escaped = false
-		case quoted:
-			escaped, quoted = c == '\\', c != '"'
-		case inIndex && c >= '0' && c <= '9':
-			continue
-		default:
-			quoted, inIndex = c == '"', c == '['
-		}
-		b.WriteByte(c)
-	}
-	return b.String()
+	return object.ParseQuoted(at).WithoutIndices().Quoted()
 }
 
 // markTwins records a block's literal that equals another block's resolved

@@ -7,12 +7,14 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/typedref/typedref/internal/number"
+	"github.com/typedref/typedref/internal/object"
 )
 
 const (
@@ -52,7 +54,7 @@ func IsResolver(e metav1.ManagedFieldsEntry) bool {
 
 // An Object answers for one object, which it decodes only when first asked.
 type Object struct {
-	object metav1.Object
+	of metav1.Object
 	// Filled has the JSON pointers, inside lists, that a resolver is known to have set.
 	Filled []string
 
@@ -71,7 +73,7 @@ type tree map[string]tree
 
 // Of returns the answers for o, which must encode as JSON.
 func Of(o metav1.Object) *Object {
-	return &Object{object: o}
+	return &Object{of: o}
 }
 
 func (o *Object) decode() {
@@ -79,10 +81,10 @@ func (o *Object) decode() {
 		return
 	}
 	// What cannot be read shows nothing.
-	encoded, _ := json.Marshal(o.object)
+	encoded, _ := json.Marshal(o.of)
 	o.doc, _ = number.Decode[map[string]any](encoded)
-	o.manifest, _ = number.Decode[map[string]any]([]byte(o.object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]))
-	for _, e := range o.object.GetManagedFields() {
+	o.manifest, _ = number.Decode[map[string]any]([]byte(o.of.GetAnnotations()[corev1.LastAppliedConfigAnnotation]))
+	for _, e := range o.of.GetManagedFields() {
 		m := manager{ManagedFieldsEntry: e}
 		if e.Subresource == "" && e.FieldsV1 != nil && json.Unmarshal(e.FieldsV1.Raw, &m.fields) == nil {
 			o.managers = append(o.managers, m)
@@ -93,15 +95,15 @@ func (o *Object) decode() {
 
 // Owner returns who set the field at a path.
 func (o *Object) Owner(at string) Owner {
-	return o.ownerOf(Parse(at))
+	return o.ownerOf(object.ParseQuoted(at))
 }
 
-func (o *Object) ownerOf(path []Step) Owner {
+func (o *Object) ownerOf(path object.Path) Owner {
 	o.decode()
-	if v := valueAt(o.manifest, path); v != nil && reflect.DeepEqual(v, valueAt(o.doc, path)) {
+	if v := path.Get(o.manifest); v != nil && reflect.DeepEqual(v, path.Get(o.doc)) {
 		return Declared
 	}
-	if slices.Contains(o.Filled, Pointer(path)) {
+	if slices.Contains(o.Filled, path.Pointer()) {
 		return Resolver
 	}
 	found := Nobody
@@ -116,8 +118,8 @@ func (o *Object) ownerOf(path []Step) Owner {
 // Declares reports whether an applied manifest has the field, with whatever value.
 func (o *Object) Declares(at string) bool {
 	o.decode()
-	path := Parse(at)
-	return valueAt(o.manifest, path) != nil || o.ownerOf(path) == Declared
+	path := object.ParseQuoted(at)
+	return path.Get(o.manifest) != nil || o.ownerOf(path) == Declared
 }
 
 // ResolverAlone reports whether a resolver set a field, and no user has since.
@@ -127,13 +129,13 @@ func (o *Object) ResolverAlone(at string) bool {
 	mayOwn := func(e metav1.ManagedFieldsEntry) bool {
 		return IsResolver(e) && e.FieldsV1 != nil && bytes.Contains(e.FieldsV1.Raw, name)
 	}
-	return slices.ContainsFunc(o.object.GetManagedFields(), mayOwn) && o.Owner(at) == Resolver && !o.Declares(at)
+	return slices.ContainsFunc(o.of.GetManagedFields(), mayOwn) && o.Owner(at) == Resolver && !o.Declares(at)
 }
 
 // sortOf takes a manager of a field, or of the whole list around it.
 func (o *Object) sortOf(m manager, whole bool) Owner {
 	applies := m.Operation == metav1.ManagedFieldsOperationApply
-	switch resolves, provides := IsResolver(m.ManagedFieldsEntry), IsProvider(o.object, m.ManagedFieldsEntry); {
+	switch resolves, provides := IsResolver(m.ManagedFieldsEntry), IsProvider(o.of, m.ManagedFieldsEntry); {
 	case whole && (resolves || provides):
 		return Nobody
 	case resolves:
@@ -167,16 +169,17 @@ func IsProvider(o metav1.Object, e metav1.ManagedFieldsEntry) bool {
 }
 
 // owns reports whether t has the field at a path, or a whole list on the way.
-func (t tree) owns(path []Step, doc any) (owns, whole bool) {
+func (t tree) owns(path object.Path, doc any) (owns, whole bool) {
 	for i, s := range path {
-		if s.IsIndex && len(t) == 0 {
+		if s.InList() && len(t) == 0 {
 			return true, true
 		}
-		key := "f:" + s.Name
-		if s.IsIndex {
-			key = t.keyOf(valueAt(doc, path[:i+1]))
+		key := "f:" + s.Name()
+		if s.InList() {
+			key = t.keyOf(path[:i+1].Get(doc))
 		}
-		if t, owns = t[key]; !owns {
+		t, owns = t[key]
+		if !owns {
 			return false, false
 		}
 	}
@@ -207,12 +210,12 @@ func (t tree) keyOf(element any) string {
 
 // HasResolver reports whether a resolver owns anything. It decodes nothing.
 func (o *Object) HasResolver() bool {
-	return len(o.Filled) > 0 || slices.ContainsFunc(o.object.GetManagedFields(), IsResolver)
+	return len(o.Filled) > 0 || slices.ContainsFunc(o.of.GetManagedFields(), IsResolver)
 }
 
 // Vendor returns the values that status shows for a field of forProvider.
 func (o *Object) Vendor(at string) []string {
-	path := InStatus(at)
+	path := object.ParseQuoted(at).InStatus()
 	if path == nil {
 		return nil
 	}
@@ -221,28 +224,28 @@ func (o *Object) Vendor(at string) []string {
 
 // VendorAnywhere is Vendor for that field in every block, whatever the indices of the path.
 func (o *Object) VendorAnywhere(at string) []string {
-	path := InStatus(at)
+	path := object.ParseQuoted(at).InStatus()
 	if path == nil {
 		return nil
 	}
 	o.decode()
-	return atAnyIndex(o.doc, path)
+	return leaves(path.GetAll(o.doc))
 }
 
 // Observed reports whether status shows anything of the vendor's.
 func (o *Object) Observed() bool {
-	return len(o.Values(Parse("status.atProvider"))) > 0
+	return len(o.Values(object.ParseQuoted("status.atProvider"))) > 0
 }
 
 // AppliedElements returns the elements that a server-side apply has put into a set. It
 // returns nil for a list that Kubernetes does not merge by value.
 func (o *Object) AppliedElements(at string) (texts []string) {
 	o.decode()
-	path := Parse(at)
-	elements, _ := valueAt(o.doc, path).([]any)
+	path := object.ParseQuoted(at)
+	elements, _ := path.Get(o.doc).([]any)
 	for i, element := range elements {
 		applied := func(m manager) bool {
-			owns, whole := m.fields.owns(append(slices.Clip(path), Step{Index: i, IsIndex: true}), o.doc)
+			owns, whole := m.fields.owns(path.Then(object.Index(i)), o.doc)
 			return owns && !whole && o.sortOf(m, false) == Declared
 		}
 		if slices.ContainsFunc(o.managers, applied) {
@@ -253,7 +256,22 @@ func (o *Object) AppliedElements(at string) (texts []string) {
 }
 
 // Values returns the text of each value at or below a path.
-func (o *Object) Values(path []Step) []string {
+func (o *Object) Values(path object.Path) []string {
 	o.decode()
-	return leaves(valueAt(o.doc, path))
+	return leaves(path.Get(o.doc))
+}
+
+// leaves returns the text of each string, number and bool in decoded JSON.
+func leaves(doc any) (texts []string) {
+	for _, v := range object.Values(doc) {
+		switch v := v.(type) {
+		case string:
+			texts = append(texts, v)
+		case json.Number:
+			texts = append(texts, v.String())
+		case bool:
+			texts = append(texts, strconv.FormatBool(v))
+		}
+	}
+	return texts
 }

@@ -3,16 +3,14 @@ package owner
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/pkg/errors"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/typedref/typedref/internal/number"
+	"github.com/typedref/typedref/internal/object"
 )
 
 // ExactApply is the fix for a number that a tool has rounded.
@@ -24,43 +22,56 @@ const exactManifest = "put the exact number in a manifest, and " + ExactApply
 // client-side apply and an edit work out their patch in float64, and so round
 // every large number in a list that they touch. resolved says which fields hold
 // their references' values.
-func (o *Object) CheckRounded(resolved func(path []Step) bool) error {
+func (o *Object) CheckRounded(resolved func(path object.Path) bool) error {
 	if !o.mayBeRounded() {
 		return nil
 	}
 	o.decode()
-	return eachRound(o.doc["spec"], []Step{{Name: "spec"}}, func(path []Step, stored string) error {
-		err := o.checkApplied(path, stored)
-		if err != nil || resolved(path) {
+	for below, v := range object.Values(o.doc["spec"]) {
+		// Only a large integer that a float64 could have printed.
+		stored, _ := v.(json.Number)
+		if !number.RoundsTo(stored.String(), stored.String()) {
+			continue
+		}
+		path := object.Path{object.Field("spec")}.Then(below...)
+		if err := o.checkNumber(path, stored.String(), resolved); err != nil {
 			return err
 		}
-		switch o.ownerOf(path) {
-		case Editor:
-			return o.checkEdited(path, stored)
-		case Updater:
-			return o.checkUpdated(path, stored)
-		default:
-			return nil
-		}
-	})
+	}
+	return nil
+}
+
+func (o *Object) checkNumber(path object.Path, stored string, resolved func(object.Path) bool) error {
+	err := o.checkApplied(path, stored)
+	if err != nil || resolved(path) {
+		return err
+	}
+	switch o.ownerOf(path) {
+	case Editor:
+		return o.checkEdited(path, stored)
+	case Updater:
+		return o.checkUpdated(path, stored)
+	default:
+		return nil
+	}
 }
 
 // mayBeRounded spares most objects the decoding.
 func (o *Object) mayBeRounded() bool {
 	updatesSpec := func(e metav1.ManagedFieldsEntry) bool {
 		return e.Operation == metav1.ManagedFieldsOperationUpdate && e.FieldsV1 != nil &&
-			bytes.Contains(e.FieldsV1.Raw, []byte(`"f:spec":`)) && !IsResolver(e) && !IsProvider(o.object, e)
+			bytes.Contains(e.FieldsV1.Raw, []byte(`"f:spec":`)) && !IsResolver(e) && !IsProvider(o.of, e)
 	}
-	if !slices.ContainsFunc(o.object.GetManagedFields(), updatesSpec) {
-		return number.MayHoldLarge(o.object.GetAnnotations()[corev1.LastAppliedConfigAnnotation])
+	if !slices.ContainsFunc(o.of.GetManagedFields(), updatesSpec) {
+		return number.MayHoldLarge(o.of.GetAnnotations()[corev1.LastAppliedConfigAnnotation])
 	}
-	encoded, _ := json.Marshal(o.object) // What cannot be read shows nothing.
+	encoded, _ := json.Marshal(o.of) // What cannot be read shows nothing.
 	return number.MayHoldLarge(encoded)
 }
 
 // checkApplied goes by a client-side apply's manifest, unless a user has set the field since.
-func (o *Object) checkApplied(path []Step, stored string) error {
-	applied, _ := valueAt(o.manifest, path).(json.Number)
+func (o *Object) checkApplied(path object.Path, stored string) error {
+	applied, _ := path.Get(o.manifest).(json.Number)
 	if applied.String() == stored || !number.RoundsTo(applied.String(), stored) {
 		return nil
 	}
@@ -79,33 +90,33 @@ func (o *Object) checkApplied(path []Step, stored string) error {
 		return nil
 	}
 	return errors.Errorf("%s: the manifest has %s but the object has %s, since %s rounds integers above 2^53; %s",
-		spell(path), applied, stored, culprit, ExactApply)
+		path.Quoted(), applied, stored, culprit, ExactApply)
 }
 
 // checkEdited trusts only a number that the vendor vouches for.
-func (o *Object) checkEdited(path []Step, stored string) error {
+func (o *Object) checkEdited(path object.Path, stored string) error {
 	// The vendor knows what the number was before the edit, though not its index.
-	before := slices.DeleteFunc(o.Vendor(spell(UntilList(path))), func(v string) bool { return !number.RoundsTo(v, stored) })
+	before := slices.DeleteFunc(o.Vendor(path.UntilList().Quoted()), func(v string) bool { return !number.RoundsTo(v, stored) })
 	others := slices.DeleteFunc(slices.Clone(before), func(v string) bool { return v == stored })
 	switch {
 	case len(others) > 0:
 		return errors.Errorf("%s: the object has %s where the vendor has %s, since kubectl edit rounds integers above 2^53; %s",
-			spell(path), stored, others[0], exactManifest)
+			path.Quoted(), stored, others[0], exactManifest)
 	case len(before) == 0:
 		return errors.Errorf("%s: %s may not be what you typed, since kubectl edit rounds integers above 2^53; %s",
-			spell(path), stored, exactManifest)
+			path.Quoted(), stored, exactManifest)
 	}
 	return nil
 }
 
 // checkUpdated is for a tool that may well be exact. It refuses only a number that
 // has taken the place of one that rounds to it.
-func (o *Object) checkUpdated(path []Step, stored string) error {
-	inStatus := InStatus(spell(path))
+func (o *Object) checkUpdated(path object.Path, stored string) error {
+	inStatus := path.InStatus()
 	if inStatus == nil {
 		return nil
 	}
-	vendor, spec := atAnyIndex(o.doc, inStatus), atAnyIndex(o.doc, path)
+	vendor, spec := leaves(inStatus.GetAll(o.doc)), leaves(path.GetAll(o.doc))
 	if count(spec, stored) <= count(vendor, stored) {
 		return nil
 	}
@@ -115,7 +126,7 @@ func (o *Object) checkUpdated(path []Step, stored string) error {
 		return nil
 	}
 	return errors.Errorf("%s: the object has %s where the vendor has %s, so a tool may have rounded it; %s",
-		spell(path), stored, vendor[lost], exactManifest)
+		path.Quoted(), stored, vendor[lost], exactManifest)
 }
 
 func count(texts []string, text string) (n int) {
@@ -125,42 +136,4 @@ func count(texts []string, text string) (n int) {
 		}
 	}
 	return n
-}
-
-// eachRound visits the large integers that a float64 could have printed.
-func eachRound(v any, path []Step, visit func(path []Step, text string) error) error {
-	switch v := v.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(v)) {
-			if err := eachRound(v[key], append(path, Step{Name: key}), visit); err != nil {
-				return err
-			}
-		}
-	case []any:
-		for i, e := range v {
-			if err := eachRound(e, append(path, Step{Index: i, IsIndex: true}), visit); err != nil {
-				return err
-			}
-		}
-	case json.Number:
-		if number.RoundsTo(v.String(), v.String()) {
-			return visit(path, v.String())
-		}
-	}
-	return nil
-}
-
-func spell(path []Step) string {
-	var b strings.Builder
-	for _, s := range path {
-		switch {
-		case s.IsIndex:
-			fmt.Fprintf(&b, "[%d]", s.Index)
-		case s.Name == "" || strings.ContainsAny(s.Name, `.[]" `):
-			fmt.Fprintf(&b, "[%q]", s.Name)
-		default:
-			b.WriteString("." + s.Name)
-		}
-	}
-	return strings.TrimPrefix(b.String(), ".")
 }

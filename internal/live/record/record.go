@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/typedref/typedref/internal/object"
 )
 
 // Annotation is stored in clusters, so its format can only grow.
@@ -198,7 +200,7 @@ func Digest(texts ...string) string {
 
 // KeyAt is the path of a map's key.
 func KeyAt(at, key string) string {
-	return at + "[" + strconv.Quote(key) + "]"
+	return at + object.Path{object.Key(key)}.Quoted()
 }
 
 // Hides reports whether late initialization must leave a top-level field alone.

@@ -24,15 +24,15 @@ func everyKey() Record {
 	}
 }
 
-func object(namespace, name, text string) *metav1.ObjectMeta {
+func annotated(namespace, name, text string) *metav1.ObjectMeta {
 	return &metav1.ObjectMeta{Namespace: namespace, Name: name, Annotations: map[string]string{Annotation: text}}
 }
 
 func TestTheStoredFormat(t *testing.T) {
-	if diff := cmp.Diff(everyKey(), Read(object("ns", "x", stored))); diff != "" {
+	if diff := cmp.Diff(everyKey(), Read(annotated("ns", "x", stored))); diff != "" {
 		t.Error(diff)
 	}
-	o := object("ns", "x", "")
+	o := annotated("ns", "x", "")
 	if err := Write(o, everyKey()); err != nil || o.Annotations[Annotation] != stored {
 		t.Errorf("got %v and %s", err, o.Annotations[Annotation])
 	}
@@ -42,18 +42,18 @@ func TestARecordWithARetiredKeyKeepsItsSeal(t *testing.T) {
 	const text = `{"version":2,"seal":"c067b5c9d8f9128a",` +
 		`"body":{"fields":[{"at":"spec.body","asks":"a","values":["${x}"],"verbatim":true}]}}`
 	want := Record{State: Sealed, Fields: []Entry{{At: "spec.body", Asks: "a", Values: []string{"${x}"}}}}
-	if diff := cmp.Diff(want, Read(object("ns", "x", text))); diff != "" {
+	if diff := cmp.Diff(want, Read(annotated("ns", "x", text))); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestARecordThatIsNotTheObjectsOwnGivesNoValue(t *testing.T) {
 	for name, o := range map[string]*metav1.ObjectMeta{
-		"another namespace": object("other", "x", stored),
-		"another name":      object("ns", "y", stored),
-		"split otherwise":   object("n", "sx", stored),
-		"edited":            object("ns", "x", strings.Replace(stored, "993", "994", 1)),
-		"a later version":   object("ns", "x", strings.Replace(stored, `"version":2`, `"version":3`, 1)),
+		"another namespace": annotated("other", "x", stored),
+		"another name":      annotated("ns", "y", stored),
+		"split otherwise":   annotated("n", "sx", stored),
+		"edited":            annotated("ns", "x", strings.Replace(stored, "993", "994", 1)),
+		"a later version":   annotated("ns", "x", strings.Replace(stored, `"version":2`, `"version":3`, 1)),
 	} {
 		if diff := cmp.Diff(Record{Fields: []Entry{{At: `spec.m["<k>"]`, Chosen: "c"}}}, Read(o)); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
@@ -72,10 +72,10 @@ func TestTheStoredFormatOfFollowing(t *testing.T) {
 			Before: &Entry{At: "spec.x", Values: []string{"7"}}, Undo: true, Refused: "r",
 		}},
 	}
-	if diff := cmp.Diff(r, Read(object("ns", "x", text))); diff != "" {
+	if diff := cmp.Diff(r, Read(annotated("ns", "x", text))); diff != "" {
 		t.Error(diff)
 	}
-	o := object("ns", "x", "")
+	o := annotated("ns", "x", "")
 	if err := Write(o, r); err != nil || o.Annotations[Annotation] != text {
 		t.Errorf("got %v and %s", err, o.Annotations[Annotation])
 	}
@@ -86,7 +86,7 @@ func TestALargeRecordIsPackedWhole(t *testing.T) {
 	for i := range 10000 {
 		e.Values, e.Targets = append(e.Values, strconv.Itoa(9007199254740993+i)), append(e.Targets, "/team/pool-"+strconv.Itoa(i))
 	}
-	o, want := object("ns", "x", ""), Record{State: Sealed, Fields: []Entry{e}}
+	o, want := annotated("ns", "x", ""), Record{State: Sealed, Fields: []Entry{e}}
 	if err := Write(o, want); err != nil {
 		t.Fatal(err)
 	}
@@ -94,13 +94,13 @@ func TestALargeRecordIsPackedWhole(t *testing.T) {
 		t.Error("the record came back changed")
 	}
 	damaged := strings.Replace(o.Annotations[Annotation], `"packed":"H4sI`, `"packed":"AAAA`, 1)
-	if got := Read(object("ns", "x", damaged)); !cmp.Equal(Record{}, got) {
+	if got := Read(annotated("ns", "x", damaged)); !cmp.Equal(Record{}, got) {
 		t.Errorf("a damaged record has %d fields", len(got.Fields))
 	}
 }
 
 func TestAnObjectWithNoRoomIsRefusedUnlessNothingWasResolved(t *testing.T) {
-	o := object("ns", "x", stored)
+	o := annotated("ns", "x", stored)
 	o.Annotations["large"] = strings.Repeat("x", 255<<10)
 	err := Write(o, Record{Fields: []Entry{{At: "spec.x", Values: []string{"7"}}}})
 	if !strings.HasPrefix(fmt.Sprint(err), "spec.x: ") || o.Annotations[Annotation] != stored {

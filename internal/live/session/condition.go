@@ -12,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/typedref/typedref/internal/live/decide"
-	"github.com/typedref/typedref/internal/live/record"
 )
 
 // ConditionType says whether an object's values and references agree.
@@ -32,9 +31,8 @@ const (
 const RemovalTime = 30 * time.Second
 
 const (
-	maxLines = 8
-	// others starts the last line, which names the fields that are not shown.
-	others    = "other fields with references: "
+	// The message has a line for each of maxLines fields, and then names maxOthers more.
+	maxLines  = 8
 	maxOthers = 40
 )
 
@@ -43,58 +41,44 @@ func HasCondition(mg resource.Managed) bool {
 	return mg.GetCondition(ConditionType).Reason != ""
 }
 
-// mentioned returns the fields that the condition names. Status outlives a
-// kubectl replace, which drops the record along with the last reference.
-func mentioned(mg resource.Managed) (fields []string) {
-	c := mg.GetCondition(ConditionType)
-	for line := range strings.Lines(c.Message) {
-		if rest, ok := strings.CutPrefix(line, others); ok {
-			fields = append(fields, strings.Split(rest, ", ")...)
-		} else if at, _, ok := strings.Cut(line, ": "); ok && strings.HasPrefix(at, "spec.") && decide.Reason(c.Reason) != ReasonUnresolved {
-			fields = append(fields, topOf(at))
-		}
-	}
-	slices.Sort(fields)
-	return slices.Compact(fields)
-}
-
-func topOf(at string) string {
-	top, _, _ := strings.Cut(at, "[")
-	return top
-}
-
-// Condition returns the condition that goes with the findings, or with the error
-// that stopped the resolver. ok is false for an object that needs none.
-func (s *Session) Condition(failure error, now time.Time) (c xpv2.Condition, ok bool) {
+// Conditions returns References, and then the list of fields that goes with it. failure is the error
+// that stopped the resolver, if one did. An object that has never had references gets none.
+func (s *Session) Conditions(failure error, now time.Time) []xpv2.Condition {
 	was := s.object.GetCondition(ConditionType)
-	c = xpv2.Condition{Type: ConditionType, Status: corev1.ConditionTrue, Reason: xpv2.ConditionReason(reasonNoReferences)}
+	status, reason, message := corev1.ConditionTrue, reasonNoReferences, ""
 	switch {
 	case failure != nil && (s.Used || was.Reason != ""):
-		c.Status, c.Reason, c.Message = corev1.ConditionFalse, xpv2.ConditionReason(ReasonUnresolved), failure.Error()
+		status, reason, message = corev1.ConditionFalse, ReasonUnresolved, failure.Error()
 		if s.stoppedUnread {
-			c.Reason = xpv2.ConditionReason(decide.TargetUnreadable)
-		}
-		// Until there is a record again, only this says which fields had references.
-		if fields := mentioned(s.object); s.Old.State == record.Lost && len(fields) > 0 {
-			c.Message += "\n" + others + strings.Join(fields, ", ")
+			reason = decide.TargetUnreadable
 		}
 	case failure == nil && len(s.Findings) > 0:
-		c.Status, c.Reason, c.Message = s.summary()
+		status, reason, message = s.summary()
 	case was.Reason == "":
-		return c, false
+		return nil
 	}
-	if reason := decide.Reason(was.Reason); decide.Reason(c.Reason) == decide.Removing &&
-		(reason == ReasonNotRemoved || (reason == decide.Removing && now.Sub(was.LastTransitionTime.Time) >= RemovalTime)) {
-		c.Reason = xpv2.ConditionReason(ReasonNotRemoved)
+	if reason == decide.Removing && hasHadItsTime(was, now) {
+		reason = ReasonNotRemoved
 	}
-	if c.ObservedGeneration, c.LastTransitionTime = s.object.GetGeneration(), metav1.NewTime(now); c.Status == was.Status && c.Reason == was.Reason {
+
+	c := xpv2.Condition{
+		Type: ConditionType, Status: status, Reason: xpv2.ConditionReason(reason), Message: message,
+		ObservedGeneration: s.object.GetGeneration(), LastTransitionTime: metav1.NewTime(now),
+	}
+	if c.Status == was.Status && c.Reason == was.Reason {
 		c.LastTransitionTime = was.LastTransitionTime
 	}
-	return c, true
+	return []xpv2.Condition{c, s.referenced(failure, now)}
+}
+
+// hasHadItsTime reports whether a removal has been waited for long enough.
+func hasHadItsTime(was xpv2.Condition, now time.Time) bool {
+	reason := decide.Reason(was.Reason)
+	return reason == ReasonNotRemoved || (reason == decide.Removing && now.Sub(was.LastTransitionTime.Time) >= RemovalTime)
 }
 
 // summary shows what is wrong, or else which target gave which value.
-func (s *Session) summary() (corev1.ConditionStatus, xpv2.ConditionReason, string) {
+func (s *Session) summary() (corev1.ConditionStatus, decide.Reason, string) {
 	slices.SortFunc(s.Findings, func(a, b decide.Finding) int {
 		return cmp.Or(gravity(b.Reason)-gravity(a.Reason), strings.Compare(a.At, b.At))
 	})
@@ -108,7 +92,7 @@ func (s *Session) summary() (corev1.ConditionStatus, xpv2.ConditionReason, strin
 		}
 	}
 	if len(rest) > 0 {
-		lines = append(lines, others+strings.Join(rest, ", "))
+		lines = append(lines, "other fields with references: "+strings.Join(rest, ", "))
 	}
 	status := corev1.ConditionFalse
 	switch worst {
@@ -117,7 +101,7 @@ func (s *Session) summary() (corev1.ConditionStatus, xpv2.ConditionReason, strin
 	case decide.TargetUnreadable:
 		status = corev1.ConditionUnknown
 	}
-	return status, xpv2.ConditionReason(worst), strings.Join(lines, "\n")
+	return status, worst, strings.Join(lines, "\n")
 }
 
 func gravity(r decide.Reason) int {

@@ -10,13 +10,14 @@ import (
 	"github.com/typedref/typedref/internal/live/decide"
 	"github.com/typedref/typedref/internal/live/owner"
 	"github.com/typedref/typedref/internal/live/record"
+	"github.com/typedref/typedref/internal/object"
 )
 
 // This file has what a connector needs of the references.
 
 // PutBack restores, in memory, the values that a re-apply has taken out of the
 // lists of an object that is being deleted, and those that Undo asks for. It resolves nothing.
-func PutBack(ctx context.Context, c client.Reader, mg resource.Managed) {
+func PutBack(ctx context.Context, c client.Client, mg resource.Managed) {
 	if s := New(mg, Restoring); len(s.Old.Fields) > 0 {
 		_ = s.Run(ctx, c) // Restoring does what it can, and has no errors.
 	}
@@ -25,7 +26,7 @@ func PutBack(ctx context.Context, c client.Reader, mg resource.Managed) {
 // ResolvedTexts returns the text of each value that references have given an
 // object, by its record. A joined field gives one text, and a literal none.
 func ResolvedTexts(mg resource.Managed) (texts []string) {
-	object := owner.Of(mg)
+	facts := owner.Of(mg)
 	for _, e := range record.Read(mg).Fields {
 		switch {
 		case !e.HasResolved():
@@ -33,7 +34,7 @@ func ResolvedTexts(mg resource.Managed) (texts []string) {
 			texts = append(texts, e.Values...)
 		default:
 			// The record has only the parts of a joined text, and only a digest of a long one.
-			texts = append(texts, object.Values(owner.Parse(e.At))...)
+			texts = append(texts, facts.Values(object.ParseQuoted(e.At))...)
 		}
 	}
 	return texts

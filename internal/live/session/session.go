@@ -1,6 +1,5 @@
-// Package session is one visit to an object's references. Generated resolvers
-// have a fixed signature, so whoever calls one passes a Session in the context,
-// and finds in it afterwards what the resolver decided.
+// Package session is one visit to an object's references. Whoever calls a resolver starts
+// a Session, and finds in it afterwards what the resolver decided.
 package session
 
 import (
@@ -19,12 +18,18 @@ import (
 	"github.com/typedref/typedref/internal/live/decide"
 	"github.com/typedref/typedref/internal/live/owner"
 	"github.com/typedref/typedref/internal/live/record"
+	"github.com/typedref/typedref/internal/object"
 )
 
 // A Referrer is a managed resource that has a resolver.
 type Referrer interface {
 	resource.Managed
 	ResolveReferences(context.Context, client.Reader) error
+}
+
+// A KindsReferrer also says which kinds it can refer to, each as Kind.group.
+type KindsReferrer interface {
+	ReferencedKinds() []string
 }
 
 // A Purpose is why a resolver is run.
@@ -41,6 +46,11 @@ const (
 	Surveying
 	Restoring
 )
+
+// IsBlind reports whether no target is read.
+func (p Purpose) IsBlind() bool {
+	return p == Surveying || p == Restoring
+}
 
 // A Gate keeps a kind that cannot be read from holding up a reconcile.
 type Gate interface {
@@ -77,25 +87,19 @@ type Session struct {
 	stoppedUnread bool
 }
 
-type key struct{}
-
 // New starts a session.
 func New(mg resource.Managed, p Purpose) *Session {
 	return &Session{Purpose: p, Old: record.Read(mg), Facts: owner.Of(mg), object: mg}
 }
 
 // Run calls the object's resolver.
-func (s *Session) Run(ctx context.Context, c client.Reader) error {
-	if r, ok := s.object.(Referrer); ok {
-		return r.ResolveReferences(context.WithValue(ctx, key{}, s), c)
-	}
-	return nil
+func (s *Session) Run(ctx context.Context, c client.Client) error {
+	return s.run(ctx, sessionClient{c, s})
 }
 
-// From returns the session that is running for mg, or nil.
-func From(ctx context.Context, mg resource.Managed) *Session {
-	if s, _ := ctx.Value(key{}).(*Session); s != nil && s.object == mg {
-		return s
+func (s *Session) run(ctx context.Context, reader client.Reader) error {
+	if r, ok := s.object.(Referrer); ok {
+		return r.ResolveReferences(ctx, reader)
 	}
 	return nil
 }
@@ -118,14 +122,16 @@ func (s *Session) Decide(fields []decide.Field, following bool) []decide.Verdict
 			s.Next.Fields = append(s.Next.Fields, v.Entry)
 		}
 		if v.Finding.At != "" {
-			s.Findings, unread = append(s.Findings, v.Finding), unread || v.Finding.Reason == decide.TargetUnreadable
+			s.Findings = append(s.Findings, v.Finding)
+			unread = unread || v.Finding.Reason == decide.TargetUnreadable
 		}
 		s.stoppedUnread = s.stoppedUnread || v.Unread
 		s.noteOwners(&fields[i], v)
 	}
 	s.Next.Provisional = s.isProvisional(m, fields)
 	// Even with no entry, the mark tells a later edit from one made before following.
-	s.Next.Follows = s.Next.Follows || (following && s.Purpose != Bare && (len(s.Next.Fields) > 0 || slices.ContainsFunc(fields, hasValues)))
+	hasAny := len(s.Next.Fields) > 0 || slices.ContainsFunc(fields, hasValues)
+	s.Next.Follows = s.Next.Follows || (following && s.Purpose != Bare && hasAny)
 	if s.Next.Refresh = s.refresh(); unread && m.Refresh {
 		s.Next.Refresh = s.Old.Refresh
 	}
@@ -176,8 +182,16 @@ func (s *Session) refresh() string {
 }
 
 func (s *Session) mode(following bool) decide.Mode {
-	m := decide.Mode{Facts: s.Facts, Record: s.Old.State, Bare: s.Purpose == Bare, Check: s.Purpose == Reporting, New: s.object.GetGeneration() == 1}
-	m.Replaced, m.Idle, m.Now = s.Replaced, !Does(s.object, xpv2.ManagementActionUpdate), time.Now()
+	m := decide.Mode{
+		Facts:    s.Facts,
+		Record:   s.Old.State,
+		Bare:     s.Purpose == Bare,
+		Check:    s.Purpose == Reporting,
+		New:      s.object.GetGeneration() == 1,
+		Replaced: s.Replaced,
+		Idle:     !Does(s.object, xpv2.ManagementActionUpdate),
+		Now:      time.Now(),
+	}
 	switch m.Record {
 	case record.Sealed:
 		m.Arriving = following && !s.Old.Follows
@@ -185,7 +199,7 @@ func (s *Session) mode(following bool) decide.Mode {
 		m.Arriving = true
 	case record.Lost:
 		if m.Arriving = m.Bare || !HasCondition(s.object); !m.Arriving {
-			m.Mentioned = mentioned(s.object)
+			m.Referenced = referencedFields(s.object)
 		}
 	}
 	if s.Purpose == Bare || s.Purpose == Restoring {
@@ -217,9 +231,8 @@ func (s *Session) Save() error {
 }
 
 // Resolved reports whether a number at a path, or in a list there, came from a reference.
-func (s *Session) Resolved(path []owner.Step) bool {
+func (s *Session) Resolved(path object.Path) bool {
 	return slices.ContainsFunc(s.Next.Fields, func(e record.Entry) bool {
-		at := owner.Parse(e.At)
-		return e.Origin == record.Resolved && !e.Appended && !e.Emptied && len(at) <= len(path) && slices.Equal(at, path[:len(at)])
+		return e.Origin == record.Resolved && !e.Appended && !e.Emptied && path.HasPrefix(object.ParseQuoted(e.At))
 	})
 }

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"runtime/debug"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"github.com/pkg/errors"
@@ -9,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // A Link leads from an object to the targets that it names or selects.
@@ -66,29 +66,15 @@ func (l *Link) Leads(target metav1.Object) bool {
 	return l.Selection.Matches(target)
 }
 
-// Survey returns an object's links. It reads no target and leaves mg alone.
-func Survey(ctx context.Context, scheme *runtime.Scheme, mg resource.Managed) (links []Link) {
-	// A reconciler recovers from a hand-written resolver's panic, and an informer does not.
-	defer func() { _ = recover() }()
+// Survey returns an object's links. It reads no target and leaves mg alone. It fails only if
+// the resolver panics, from which a reconciler recovers and an informer does not.
+func Survey(ctx context.Context, scheme *runtime.Scheme, mg resource.Managed) (links []Link, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = errors.Errorf("ResolveReferences panicked: %v\n%s", p, debug.Stack())
+		}
+	}()
 	s := New(mg.DeepCopyObject().(resource.Managed), Surveying)
-	_ = s.Run(ctx, blind{scheme}) // What fails here fails in the reconcile too.
-	return s.Links
+	_ = s.run(ctx, blind{scheme, s}) // What fails here fails in the reconcile too.
+	return s.Links, nil
 }
-
-// blind stops a hand-written resolver, which knows nothing of surveys.
-type blind struct {
-	scheme *runtime.Scheme
-}
-
-func (b blind) Scheme() *runtime.Scheme { return b.scheme }
-
-func (blind) Get(context.Context, client.ObjectKey, client.Object, ...client.GetOption) error {
-	return ErrNotRead
-}
-
-func (blind) List(context.Context, client.ObjectList, ...client.ListOption) error {
-	return ErrNotRead
-}
-
-// ErrNotRead is what every target gives in a session that reads none.
-var ErrNotRead = errors.New("targets are not read now")

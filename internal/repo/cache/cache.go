@@ -6,26 +6,24 @@
 // An entry that is missing, damaged or unwritable costs the time to make it
 // again, and a nil *Cache is a cache that is always empty.
 //
-// An entry is one file, checksummed and renamed into place, so that runs may
-// share a cache, and be killed, without a lock.
+// The store is that of the go command's build cache, which runs can share.
 package cache
 
 import (
-	"encoding/hex"
-	"io"
+	"bytes"
+	"encoding/gob"
 	"os"
 	"path/filepath"
-	"time"
+
+	store "github.com/rogpeppe/go-internal/cache"
 )
 
 // Env names the variable that moves the cache, or turns it off with "off".
 const Env = "TYPEDREF_CACHE"
 
-const suffix = ".memo"
-
 // Cache is a folder of entries. It is safe for concurrent use.
 type Cache struct {
-	dir string
+	store *store.Cache
 }
 
 // Open returns the user's cache, or nil when it is off or has no place.
@@ -44,54 +42,41 @@ func Open() *Cache {
 	}
 }
 
-// New returns the cache in dir, which is made on the first Put.
+// New returns the cache in dir, or nil when that cannot be made.
 func New(dir string) *Cache {
-	return &Cache{dir: dir}
+	if os.MkdirAll(dir, 0o700) != nil {
+		return nil
+	}
+	opened, err := store.Open(dir)
+	if err != nil {
+		return nil
+	}
+	return &Cache{opened}
 }
 
 // Get returns the files that were stored under a key.
-func (c *Cache) Get(key Key) (map[string][]byte, bool) {
+func (c *Cache) Get(key Key) (files map[string][]byte, found bool) {
 	if c == nil {
 		return nil, false
 	}
-	name := c.path(key)
-	f, err := os.Open(name)
-	if err != nil {
+	data, _, err := c.store.GetBytes(store.ActionID(key))
+	if err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&files) != nil {
 		return nil, false
 	}
-	defer f.Close() //nolint:errcheck // Only read.
-	info, err := f.Stat()
-	if err != nil || info.Size() > maxSize {
-		return nil, false
-	}
-	data := make([]byte, info.Size())
-	if _, err := io.ReadFull(f, data); err != nil {
-		return nil, false
-	}
-	files, ok := decode(key, data)
-	// Trim takes the modification time for the time of last use.
-	if ok && time.Since(info.ModTime()) > trimInterval {
-		_ = os.Chtimes(name, time.Time{}, time.Now())
-	}
-	return files, ok
+	return files, true
 }
 
 // Put stores files under a key.
 func (c *Cache) Put(key Key, files map[string][]byte) {
-	if c == nil || os.MkdirAll(c.dir, 0o700) != nil {
-		return
-	}
-	tmp, err := os.CreateTemp(c.dir, "partial-*"+suffix)
-	if err != nil {
-		return
-	}
-	// No sync: the checksum catches whatever a crash leaves.
-	failed := encode(tmp, key, files) != nil
-	if tmp.Close() != nil || failed || os.Rename(tmp.Name(), c.path(key)) != nil {
-		_ = os.Remove(tmp.Name())
+	var data bytes.Buffer
+	if c != nil && gob.NewEncoder(&data).Encode(files) == nil {
+		_ = c.store.PutBytes(store.ActionID(key), data.Bytes())
 	}
 }
 
-func (c *Cache) path(key Key) string {
-	return filepath.Join(c.dir, hex.EncodeToString(key[:])+suffix)
+// Trim removes the entries that were not used for five days. It works at most once a day.
+func (c *Cache) Trim() {
+	if c != nil {
+		_ = c.store.Trim()
+	}
 }

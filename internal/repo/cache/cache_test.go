@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
-	"sync"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -35,24 +34,40 @@ func TestGetReturnsWhatWasPut(t *testing.T) {
 	}
 }
 
-func TestAnyDamageIsAMiss(t *testing.T) {
-	c, key := New(t.TempDir()), keyOf("k")
+// entries returns the files that hold a cache's entries.
+func entries(t *testing.T, dir string) []string {
+	t.Helper()
+	found, err := filepath.Glob(filepath.Join(dir, "*", "*"))
+	if err != nil || len(found) == 0 {
+		t.Fatalf("the cache is empty (%v)", err)
+	}
+	return found
+}
+
+func TestDamageNeverGivesOtherFiles(t *testing.T) {
+	dir, key := t.TempDir(), keyOf("k")
+	c, misses := New(dir), 0
 	c.Put(key, sample())
-	whole, err := os.ReadFile(c.path(key))
-	must(t, err)
-	for i := range whole {
-		flipped := slices.Clone(whole)
-		flipped[i] ^= 1
-		for _, damaged := range [][]byte{flipped, whole[:i]} {
-			must(t, os.WriteFile(c.path(key), damaged, 0o600))
-			if files, ok := c.Get(key); ok {
-				t.Fatalf("damage at byte %d gave %q", i, files)
+	for _, name := range entries(t, dir) {
+		whole, err := os.ReadFile(name)
+		must(t, err)
+		for i := range whole {
+			flipped := slices.Clone(whole)
+			flipped[i] ^= 1
+			for _, damaged := range [][]byte{flipped, whole[:i]} {
+				must(t, os.WriteFile(name, damaged, 0o600))
+				files, ok := c.Get(key)
+				if !ok {
+					misses++
+				} else if !maps.EqualFunc(files, sample(), bytes.Equal) {
+					t.Fatalf("damage at byte %d gave %q", i, files)
+				}
 			}
 		}
+		must(t, os.WriteFile(name, whole, 0o600))
 	}
-	must(t, os.WriteFile(c.path(keyOf("other")), whole, 0o600))
-	if _, ok := c.Get(keyOf("other")); ok {
-		t.Error("an entry was taken for another key's")
+	if misses == 0 {
+		t.Error("no damage was noticed")
 	}
 }
 
@@ -70,59 +85,22 @@ func TestCachesThatCannotStore(t *testing.T) {
 	}
 }
 
-func TestReadersNeverSeeHalfAnEntry(t *testing.T) {
-	c, key := New(t.TempDir()), keyOf("k")
-	want := map[string][]byte{"big": bytes.Repeat([]byte("x"), 1<<18)}
-	var wg sync.WaitGroup
-	for range 4 {
-		wg.Go(func() {
-			for range 20 {
-				c.Put(key, want)
-				if got, _ := c.Get(key); !maps.EqualFunc(got, want, bytes.Equal) {
-					t.Error("lost an entry to another writer")
-				}
-			}
-		})
-	}
-	wg.Wait()
-}
-
-func TestTrim(t *testing.T) {
-	c, now := New(t.TempDir()), time.Now()
-	age := func(name string, days int) {
-		must(t, os.Chtimes(name, time.Time{}, now.AddDate(0, 0, -days)))
-	}
-	for name, days := range map[string]int{"new": 1, "older": 2, "stale": 15, "used": 15} {
-		c.Put(keyOf(name), sample())
-		age(c.path(keyOf(name)), days)
-	}
-	notes := filepath.Join(c.dir, "notes"+suffix)
+func TestTrimRemovesOnlyEntriesThatAreNoLongerUsed(t *testing.T) {
+	dir := t.TempDir()
+	c, notes := New(dir), filepath.Join(dir, "notes")
+	c.Put(keyOf("stale"), map[string][]byte{"a": []byte("stale")})
+	c.Put(keyOf("used"), sample())
 	must(t, os.WriteFile(notes, nil, 0o600))
-	age(notes, 100)
-	c.Get(keyOf("used"))
-	info, err := os.Stat(c.path(keyOf("new")))
-	must(t, err)
-
-	for _, step := range []struct {
-		after   time.Duration
-		entries int64
-		want    []string
-	}{
-		{0, 100, []string{"new", "older", "used"}},
-		{time.Minute, 0, []string{"new", "older", "used"}},
-		{2 * time.Hour, 2, []string{"new", "used"}},
-	} {
-		c.trim(now.Add(step.after), step.entries*info.Size())
-		left := slices.DeleteFunc([]string{"new", "older", "stale", "used"}, func(name string) bool {
-			_, err := os.Stat(c.path(keyOf(name)))
-			return err != nil
-		})
-		if !slices.Equal(left, step.want) {
-			t.Errorf("after %v, %v are left, want %v", step.after, left, step.want)
-		}
+	for _, name := range append(entries(t, dir), notes) {
+		must(t, os.Chtimes(name, time.Time{}, time.Now().AddDate(0, 0, -6)))
 	}
-	if _, err := os.Stat(notes); err != nil {
-		t.Errorf("a file that is not an entry was removed: %v", err)
+
+	c.Get(keyOf("used"))
+	c.Trim()
+	_, hasStale := c.Get(keyOf("stale"))
+	_, hasUsed := c.Get(keyOf("used"))
+	if _, err := os.Stat(notes); hasStale || !hasUsed || err != nil {
+		t.Errorf("stale is kept: %t; used is kept: %t; the user's own file: %v", hasStale, hasUsed, err)
 	}
 }
 

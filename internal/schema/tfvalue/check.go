@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/typedref/typedref/internal/number"
+	"github.com/typedref/typedref/internal/object"
 	"github.com/typedref/typedref/internal/schema/tfschema"
 	"github.com/typedref/typedref/internal/text/spell"
 )
@@ -17,7 +17,7 @@ import (
 // A Mismatch is a part of a value that its type does not allow.
 type Mismatch struct {
 	// Path is below the value. Its keys are the user's, and so is Value.
-	Path  fieldpath.Segments
+	Path  object.Path
 	Value any
 	// Want and Fix hold nothing of the value.
 	Want, Fix string
@@ -45,12 +45,12 @@ func Check(v any, s *schema.Schema) *Mismatch {
 		return &Mismatch{Value: v, Want: fmt.Sprintf("a list of at most %d", s.MaxItems), Fix: "remove the others"}
 	case is.kind == tuple && (!isList || len(elements) != len(is.positions)):
 		return &Mismatch{Value: v, Want: fmt.Sprintf("a list of exactly %d", len(is.positions)), Fix: "give each element"}
-	case (is.kind == dictionary || is.kind == object) && !isObject:
+	case (is.kind == dictionary || is.kind == structure) && !isObject:
 		return &Mismatch{Value: v, Want: "an object", Fix: "give names and their values"}
 	}
 	for i, e := range elements {
 		if m := Check(e, is.at(i)); m != nil {
-			return m.below(Index(i))
+			return m.below(object.Index(i))
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
@@ -60,7 +60,7 @@ func Check(v any, s *schema.Schema) *Mismatch {
 			return &Mismatch{Value: key, Want: "the name of one of its fields", Fix: fix, Hint: spell.Hint(key, names, fix)}
 		}
 		if m := Check(byKey[key], is.under(key)); m != nil {
-			return m.below(fieldpath.Field(key))
+			return m.below(object.Field(key))
 		}
 	}
 	return CheckOneType(v, s)
@@ -75,8 +75,8 @@ func CheckOneType(v any, s *schema.Schema) *Mismatch {
 	return nil
 }
 
-func (m *Mismatch) below(step fieldpath.Segment) *Mismatch {
-	m.Path = append(fieldpath.Segments{step}, m.Path...)
+func (m *Mismatch) below(step object.Step) *Mismatch {
+	m.Path = object.Path{step}.Then(m.Path...)
 	return m
 }
 

@@ -16,7 +16,7 @@ import (
 // attribute of an object that is not a block, if only as null.
 func Complete(v any, s *schema.Schema) any {
 	fill := func(v any, is shape) {
-		if given, ok := v.(map[string]any); ok && is.kind == object {
+		if given, ok := v.(map[string]any); ok && is.kind == structure {
 			for name := range is.fields {
 				if _, ok := given[name]; !ok {
 					given[name] = nil
@@ -27,7 +27,7 @@ func Complete(v any, s *schema.Schema) any {
 	return rebuild(v, s, func(v any, s *schema.Schema, is shape) any {
 		elements, _ := v.([]any)
 		switch {
-		case is.kind == object && (s.MaxItems == 1 || s.ConfigMode == schema.SchemaConfigModeAttr):
+		case is.kind == structure && (s.MaxItems == 1 || s.ConfigMode == schema.SchemaConfigModeAttr):
 			fill(v, is)
 		case is.element != nil && s.ConfigMode == schema.SchemaConfigModeAttr:
 			if byKey, ok := v.(map[string]any); ok {
@@ -77,15 +77,18 @@ func Untyped(v any, s *schema.Schema) any {
 			return v
 		}
 		plain, _ := number.Decode[any](text)
-		return Map(plain, native)
+		return Native(plain)
 	})
 }
 
-func native(v any) any {
-	if n, ok := v.(json.Number); ok {
-		return number.Native(n)
-	}
-	return v
+// Native gives each json.Number of a value the Go type that upjet's maps have, in place.
+func Native(v any) any {
+	return Map(v, func(leaf any) any {
+		if n, ok := leaf.(json.Number); ok {
+			return number.Native(n)
+		}
+		return leaf
+	})
 }
 
 // HasUntypedPastInt64 reports whether a dynamic part of a value has an integer past
@@ -138,7 +141,7 @@ func Arguments(v any, s *schema.Schema) any {
 
 func without(v any, s *schema.Schema, unwanted func(v any, field *schema.Schema) bool) any {
 	v = rebuild(v, s, func(v any, _ *schema.Schema, is shape) any {
-		if fields, ok := v.(map[string]any); ok && is.kind == object {
+		if fields, ok := v.(map[string]any); ok && is.kind == structure {
 			maps.DeleteFunc(fields, func(name string, e any) bool { return isEmpty(e, is.fields[name]) || unwanted(e, is.fields[name]) })
 		}
 		return v

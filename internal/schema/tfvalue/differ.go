@@ -4,21 +4,21 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/typedref/typedref/internal/number"
+	"github.com/typedref/typedref/internal/object"
 )
 
 // A Difference is a place where a configuration asks for other than a state has.
 type Difference struct {
-	Path       fieldpath.Segments
+	Path       object.Path
 	Want, Have any
 }
 
 // Differences compares one field, and returns the deepest places that it can. It knows
 // nothing of a plugin's own rules, such as that case does not matter.
-func Differences(at fieldpath.Segments, want, have any, s *schema.Schema) (found []Difference) {
+func Differences(at object.Path, want, have any, s *schema.Schema) (found []Difference) {
 	whole := []Difference{{Path: at, Want: want, Have: have}}
 	switch {
 	case s == nil || (want == nil && (s.Computed || isZero(have))):
@@ -44,13 +44,13 @@ func Differences(at fieldpath.Segments, want, have any, s *schema.Schema) (found
 	}
 	for i := range wantList {
 		if is.kind == list || i < len(is.positions) {
-			found = append(found, Differences(Step(at, Index(i)), wantList[i], haveList[i], is.at(i))...)
+			found = append(found, Differences(at.Then(object.Index(i)), wantList[i], haveList[i], is.at(i))...)
 		}
 	}
 	keys := slices.Concat(slices.Collect(maps.Keys(wantByKey)), slices.Collect(maps.Keys(haveByKey)))
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
-		found = append(found, Differences(Step(at, fieldpath.Field(key)), wantByKey[key], haveByKey[key], is.under(key))...)
+		found = append(found, Differences(at.Then(object.Field(key)), wantByKey[key], haveByKey[key], is.under(key))...)
 	}
 	return found
 }

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/typedref/typedref/internal/object"
 	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
@@ -20,7 +20,7 @@ type Place struct {
 	Object map[string]any
 	Name   string
 	// Path has the indexes and keys.
-	Path   fieldpath.Segments
+	Path   object.Path
 	Schema *schema.Schema
 }
 
@@ -31,50 +31,40 @@ func (p Place) Value() any {
 
 // Places finds the field at a path such as rule.port in every element of the
 // blocks around it. A list of one may be an embedded object, as in a CRD.
-func Places(object map[string]any, block *schema.Resource, path string) iter.Seq[Place] {
+func Places(holder map[string]any, block *schema.Resource, path string) iter.Seq[Place] {
 	return func(yield func(Place) bool) {
-		places(object, block, strings.Split(path, "."), nil, yield)
+		places(holder, block, strings.Split(path, "."), nil, yield)
 	}
 }
 
-func places(v any, block *schema.Resource, names []string, at fieldpath.Segments, yield func(Place) bool) bool {
-	object, _ := v.(map[string]any)
-	if object[names[0]] == nil || block == nil {
+func places(v any, block *schema.Resource, names []string, at object.Path, yield func(Place) bool) bool {
+	holder, _ := v.(map[string]any)
+	if holder[names[0]] == nil || block == nil {
 		return true
 	}
 	field := tfschema.Referable(block)[names[0]]
 	if field == nil {
 		return true
 	}
-	at = Step(at, fieldpath.Field(names[0]))
+	at = at.Then(object.Field(names[0]))
 	if len(names) == 1 {
-		return yield(Place{Object: object, Name: names[0], Path: at, Schema: field})
+		return yield(Place{Object: holder, Name: names[0], Path: at, Schema: field})
 	}
-	below := func(v any, at fieldpath.Segments) bool { return places(v, tfschema.Block(field), names[1:], at, yield) }
-	list, isList := object[names[0]].([]any)
+	below := func(v any, at object.Path) bool { return places(v, tfschema.Block(field), names[1:], at, yield) }
+	list, isList := holder[names[0]].([]any)
 	for i, e := range list {
-		if !below(e, Step(at, Index(i))) {
+		if !below(e, at.Then(object.Index(i))) {
 			return false
 		}
 	}
 	if isList || field.Type != schema.TypeMap {
-		return below(object[names[0]], at)
+		return below(holder[names[0]], at)
 	}
-	byKey, _ := object[names[0]].(map[string]any)
+	byKey, _ := holder[names[0]].(map[string]any)
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
-		if !below(byKey[key], Step(at, fieldpath.Field(key))) {
+		if !below(byKey[key], at.Then(object.Field(key))) {
 			return false
 		}
 	}
 	return true
-}
-
-// Step returns a longer path, which shares nothing with the first.
-func Step(path fieldpath.Segments, next fieldpath.Segment) fieldpath.Segments {
-	return append(slices.Clip(path), next)
-}
-
-// Index is the step to a list's element.
-func Index(i int) fieldpath.Segment {
-	return fieldpath.Segment{Type: fieldpath.SegmentIndex, Index: uint(i)}
 }

@@ -15,7 +15,7 @@ const (
 	list
 	dictionary
 	tuple
-	object
+	structure
 )
 
 // A shape is one level of a type, without the SDK form's special cases.
@@ -46,7 +46,7 @@ func shapeOf(s *schema.Schema) shape {
 	case isTuple:
 		return shape{kind: tuple, positions: positions}
 	case block != nil:
-		return shape{kind: object, fields: tfschema.Referable(block)}
+		return shape{kind: structure, fields: tfschema.Referable(block)}
 	}
 	return shape{kind: primitive}
 }
@@ -69,7 +69,7 @@ func rebuild(v any, s *schema.Schema, edit func(v any, s *schema.Schema, is shap
 			v = out
 		}
 	case map[string]any:
-		if is.kind == dictionary || is.kind == object {
+		if is.kind == dictionary || is.kind == structure {
 			out := make(map[string]any, len(in))
 			for key, e := range in {
 				if below := is.under(key); below != nil {
@@ -90,7 +90,7 @@ func (is shape) at(i int) *schema.Schema {
 }
 
 func (is shape) under(key string) *schema.Schema {
-	if is.kind == object {
+	if is.kind == structure {
 		return is.fields[key]
 	}
 	return is.element

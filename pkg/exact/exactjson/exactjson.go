@@ -1,6 +1,5 @@
 // Package exactjson decodes a managed resource's parameters and observation
-// without rounding their integers. Generated terraformed files import it under
-// the name exact.
+// without rounding their integers. Generated terraformed files call it.
 //
 // It stands apart from package exact so that a program that imports only a
 // provider's API types, such as a composition function, links none of upjet's

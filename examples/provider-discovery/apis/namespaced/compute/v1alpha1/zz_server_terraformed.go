@@ -10,7 +10,7 @@ import (
 
 	"github.com/crossplane/upjet/v2/pkg/resource"
 	"github.com/crossplane/upjet/v2/pkg/resource/json"
-	exact "github.com/typedref/typedref/pkg/exact/exactjson"
+	"github.com/typedref/typedref/pkg/exact/exactjson"
 )
 
 // GetTerraformResourceType returns Terraform resource type for this Server
@@ -30,7 +30,7 @@ func (tr *Server) GetObservation() (map[string]any, error) {
 		return nil, err
 	}
 	base := map[string]any{}
-	return base, exact.Unmarshal(o, &base)
+	return base, exactjson.Unmarshal(o, &base)
 }
 
 // SetObservation for this Server
@@ -57,7 +57,7 @@ func (tr *Server) GetParameters() (map[string]any, error) {
 		return nil, err
 	}
 	base := map[string]any{}
-	return base, exact.Unmarshal(p, &base)
+	return base, exactjson.Unmarshal(p, &base)
 }
 
 // SetParameters for this Server
@@ -76,7 +76,7 @@ func (tr *Server) GetInitParameters() (map[string]any, error) {
 		return nil, err
 	}
 	base := map[string]any{}
-	return base, exact.Unmarshal(p, &base)
+	return base, exactjson.Unmarshal(p, &base)
 }
 
 // GetInitParameters of this Server

@@ -10,7 +10,7 @@ import (
 
 	"github.com/crossplane/upjet/v2/pkg/resource"
 	"github.com/crossplane/upjet/v2/pkg/resource/json"
-	exact "github.com/typedref/typedref/pkg/exact/exactjson"
+	"github.com/typedref/typedref/pkg/exact/exactjson"
 	"github.com/typedref/typedref/pkg/resolve"
 )
 
@@ -31,7 +31,7 @@ func (tr *Ruleset) GetObservation() (map[string]any, error) {
 		return nil, err
 	}
 	base := map[string]any{}
-	return base, exact.Unmarshal(o, &base)
+	return base, exactjson.Unmarshal(o, &base)
 }
 
 // SetObservation for this Ruleset
@@ -62,7 +62,7 @@ func (tr *Ruleset) GetParameters() (map[string]any, error) {
 		return nil, err
 	}
 	base := map[string]any{}
-	return base, exact.Unmarshal(p, &base)
+	return base, exactjson.Unmarshal(p, &base)
 }
 
 // SetParameters for this Ruleset
@@ -85,7 +85,7 @@ func (tr *Ruleset) GetInitParameters() (map[string]any, error) {
 		return nil, err
 	}
 	base := map[string]any{}
-	return base, exact.Unmarshal(p, &base)
+	return base, exactjson.Unmarshal(p, &base)
 }
 
 // GetInitParameters of this Ruleset

@@ -10,7 +10,7 @@ import (
 
 	"github.com/crossplane/upjet/v2/pkg/resource"
 	"github.com/crossplane/upjet/v2/pkg/resource/json"
-	exact "github.com/typedref/typedref/pkg/exact/exactjson"
+	"github.com/typedref/typedref/pkg/exact/exactjson"
 )
 
 // GetTerraformResourceType returns Terraform resource type for this Team
@@ -30,7 +30,7 @@ func (tr *Team) GetObservation() (map[string]any, error) {
 		return nil, err
 	}
 	base := map[string]any{}
-	return base, exact.Unmarshal(o, &base)
+	return base, exactjson.Unmarshal(o, &base)
 }
 
 // SetObservation for this Team
@@ -57,7 +57,7 @@ func (tr *Team) GetParameters() (map[string]any, error) {
 		return nil, err
 	}
 	base := map[string]any{}
-	return base, exact.Unmarshal(p, &base)
+	return base, exactjson.Unmarshal(p, &base)
 }
 
 // SetParameters for this Team
@@ -76,7 +76,7 @@ func (tr *Team) GetInitParameters() (map[string]any, error) {
 		return nil, err
 	}
 	base := map[string]any{}
-	return base, exact.Unmarshal(p, &base)
+	return base, exactjson.Unmarshal(p, &base)
 }
 
 // GetInitParameters of this Team

@@ -1,0 +1,157 @@
+package connector
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/upjet/v2/pkg/config"
+	"github.com/pkg/errors"
+
+	"github.com/typedref/typedref/internal/connector/converge"
+	"github.com/typedref/typedref/internal/connector/lateinit"
+	"github.com/typedref/typedref/internal/connector/operation"
+	"github.com/typedref/typedref/internal/connector/secrets"
+	"github.com/typedref/typedref/internal/object"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
+)
+
+// A connection is a job as the reconciler sees it: observe.go, then write.go.
+type connection struct {
+	*Job
+
+	// client is the route's.
+	client   managed.ExternalClient
+	writes   *operation.Runner
+	lateInit *lateinit.Turn
+	converge converge.Checker
+	private  privateState
+
+	// inputs is a checksum of all that a write would be made of.
+	inputs string
+	// found is set once a read has filled status.
+	found bool
+	// changing has the attributes that an update would be for.
+	changing []string
+}
+
+func newConnection(k *Connector, j *Job) *connection {
+	c := &connection{Job: j, private: privateState{j.ledger.memory, j.hidden}}
+	c.writes = &operation.Runner{Kube: k.Kube, Guard: k.Guard, Memory: j.ledger.memory, Background: k.Background, Hide: c.hideError}
+	c.converge = converge.Checker{
+		Resource: j.Resource,
+		Blank:    object.Blank(j.Resource),
+		Carried:  j.Carried,
+		Hidden:   j.hidden,
+		Guard:    k.Guard,
+		Memory:   j.ledger.memory,
+		State:    j.route.State,
+	}
+	c.lateInit = &lateinit.Turn{
+		Resource: j.Resource,
+		Allowed:  !j.Deleting && allows(j.Resource, xpv2.ManagementActionLateInitialize),
+		Once:     fieldspec.FromNew(j.Config),
+		Record:   &j.ledger.Record,
+		Memory:   j.ledger.memory,
+		Carried:  j.Carried,
+		Plugin:   validator{j},
+	}
+	return c
+}
+
+func (c *connection) hideError(err error) error {
+	c.hideState()
+	return c.hidden.Error(err)
+}
+
+// connect may be called again, after a change to what Terraform is to get.
+func (c *connection) connect(ctx context.Context) (err error) {
+	c.converted, c.Sent = false, nil
+	if err := c.checkSpec(ctx); err != nil {
+		return err
+	}
+	if err := c.readSecrets(ctx); err != nil {
+		return err
+	}
+	c.client, err = c.route.Connect(ctx)
+	if err != nil {
+		return err
+	}
+
+	c.hideState()
+	if c.creating {
+		return nil // The next reconcile compares the inputs as they were at first.
+	}
+	// What cannot be encoded only makes a change go unnoticed, and so wait for the back-off.
+	encoded, _ := json.Marshal([]any{c.Sent, c.Deleting, meta.GetExternalName(c.Resource), c.Setup.Credentials(), c.Setup.Settings()})
+	sum := sha256.Sum256(encoded)
+	c.inputs = string(sum[:])
+	return nil
+}
+
+func (c *connection) checkSpec(ctx context.Context) error {
+	if c.Numbers {
+		if err := c.Refusal.unlessDeleting(c.outbound.Check(ctx, c.Resource)); err != nil {
+			return err
+		}
+	}
+	block := c.Config.TerraformResource
+	if c.habits.AlwaysHasID || block == nil || block.Schema["id"] != nil {
+		return nil
+	}
+	return c.Refusal.checkWithoutID()
+}
+
+func (c *connection) readSecrets(ctx context.Context) error {
+	uses, err := secrets.Uses(c.Resource, c.Carried)
+	if err != nil {
+		return c.Refusal.unlessDeleting(err)
+	}
+	return c.Secrets.Read(ctx, uses)
+}
+
+// explainReplacement names the fields when err refuses a replacement, and returns any other as it is.
+func (c *connection) explainReplacement(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
+	forcing := c.route.Forcing(ctx, err)
+	if len(forcing) == 0 {
+		return err
+	}
+	c.ledger.memory.Forcing = forcing
+	return errors.Errorf("%s, and such a change requires replacing the resource, which the provider does not do: "+
+		"undo it, or delete this object and create it again", c.converge.Describe(forcing, c.Sent))
+}
+
+// A validator is the plugin, as late initialization asks it.
+type validator struct {
+	job *Job
+}
+
+// Configuration returns the attributes as Terraform would get them from the spec as it is now.
+func (v validator) Configuration() (sent, now map[string]any, err error) {
+	j := v.job
+	now, err = j.Resource.GetParameters()
+	if err != nil {
+		return nil, nil, err
+	}
+	j.Escapes.unescape(now)
+	now, err = j.Config.ApplyTFConversions(now, config.ToTerraform)
+	if err != nil {
+		return nil, nil, err
+	}
+	for name, value := range j.Sent {
+		if value != nil {
+			now[name] = value // It has its secrets.
+		}
+	}
+	return j.Sent, now, nil
+}
+
+func (v validator) Problems(ctx context.Context, configuration map[string]any) ([]string, error) {
+	return v.job.route.Problems(ctx, configuration)
+}

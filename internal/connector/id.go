@@ -1,0 +1,38 @@
+package connector
+
+import (
+	"context"
+
+	"github.com/pkg/errors"
+
+	"github.com/typedref/typedref/internal/number"
+)
+
+// UseNumericID makes the resource's id a decimal string wherever upjet handles
+// it. Terraform reads such a string as a number. missing gives the id of a
+// resource that has none yet.
+func (j *Job) UseNumericID(missing func() string) {
+	j.numericID = true
+	get := j.Config.ExternalName.GetIDFn
+	j.Config.ExternalName.GetIDFn = func(ctx context.Context, name string, parameters, setup map[string]any) (string, error) {
+		id, err := get(ctx, name, parameters, setup)
+		switch {
+		case err != nil || number.IsInteger(id):
+			return id, err
+		case id == "" || j.Deleting:
+			return missing(), nil
+		}
+		return "", errors.Errorf("id: %q is not a whole number, and the id of %s is one; "+
+			"set the annotation crossplane.io/external-name to the vendor's ID, or remove it to create a new resource", id, j.Config.Name)
+	}
+}
+
+// IDToString does that to a state, if UseNumericID has been called. It reports whether there was a number.
+func (j *Job) IDToString(state map[string]any) (changed bool) {
+	text, isNumber := number.Text(state["id"])
+	if !j.numericID || !isNumber {
+		return false
+	}
+	state["id"] = text
+	return true
+}

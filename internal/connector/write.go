@@ -1,0 +1,66 @@
+package connector
+
+import (
+	"context"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	"github.com/crossplane/upjet/v2/pkg/resource"
+	tferrors "github.com/crossplane/upjet/v2/pkg/terraform/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/typedref/typedref/internal/connector/operation"
+)
+
+// Update implements managed.ExternalClient.
+func (c *connection) Update(ctx context.Context, _ xpresource.Managed) (managed.ExternalUpdate, error) {
+	if err := c.Secrets.NeededToUpdate(); err != nil {
+		return managed.ExternalUpdate{}, err
+	}
+	l, sent := c.ledger, c.Secrets.Next()
+	_, err := c.writes.Run(ctx, c.Resource, operation.Write{
+		Inputs: c.inputs,
+		Failed: tferrors.NewAsyncUpdateFailed,
+		Call: func(ctx context.Context, tr resource.Terraformed) error {
+			_, err := c.client.Update(ctx, tr)
+			return c.explainReplacement(ctx, err)
+		},
+		Record: func(_ context.Context, result operation.Outcome) operation.AnnotationPatch {
+			if result.Err != nil {
+				return nil
+			}
+			l.memory.Secrets, l.Secrets = sent, sent
+			l.memory.Updates = l.memory.Updates.After(c.inputs, c.changing)
+			c.writes.Guard.Wake(client.ObjectKeyFromObject(result.Resource)) // To see whether it had an effect.
+			return l.patch(result.Resource)
+		},
+	})
+	return managed.ExternalUpdate{}, err
+}
+
+// Delete implements managed.ExternalClient.
+func (c *connection) Delete(ctx context.Context, _ xpresource.Managed) (managed.ExternalDelete, error) {
+	l := c.ledger
+	_, err := c.writes.Run(ctx, c.Resource, operation.Write{
+		Inputs: c.inputs,
+		Failed: tferrors.NewAsyncDeleteFailed,
+		Call: func(ctx context.Context, tr resource.Terraformed) error {
+			_, err := c.client.Delete(ctx, tr)
+			return err
+		},
+		Record: func(_ context.Context, result operation.Outcome) operation.AnnotationPatch {
+			if result.Err != nil {
+				return nil
+			}
+			l.memory.Deleted, l.Deleted = true, result.Resource.GetUID()
+			return l.patch(result.Resource)
+		},
+	})
+	return managed.ExternalDelete{}, err
+}
+
+// Disconnect implements managed.ExternalClient. The reconciler calls it last.
+func (c *connection) Disconnect(ctx context.Context) error {
+	c.writes.Reconciled(ctx)
+	return nil
+}
