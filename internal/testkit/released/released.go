@@ -1,12 +1,8 @@
-// Package released holds today's code to the releases. Its tests compare
-// the exported API, and run the frozen fixtures in testdata.
+// Package released holds today's code to what users stored with the releases.
 package released
 
 import (
-	"path/filepath"
 	"testing"
-
-	"golang.org/x/tools/txtar"
 
 	"github.com/typedref/typedref/internal/testkit/corpus"
 	"github.com/typedref/typedref/internal/testkit/testmod"
@@ -26,24 +22,4 @@ func Checkout(tb testing.TB, release string) string {
 	testmod.Run(tb, dir, "git", "clone", "--quiet", "--no-checkout", corpus.Checkout(), ".")
 	testmod.Run(tb, dir, "git", "checkout", "--quiet", "--detach", release)
 	return dir
-}
-
-// Fixture returns the files of one of the first release's frozen archives.
-func Fixture(tb testing.TB, archive string) []txtar.File {
-	tb.Helper()
-	return txtar.Parse([]byte(testmod.Read(tb, fixtures(), archive+".txtar"))).Files
-}
-
-// Unpack writes frozen archives into a folder.
-func Unpack(tb testing.TB, dir string, archives ...string) {
-	tb.Helper()
-	for _, archive := range archives {
-		for _, f := range Fixture(tb, archive) {
-			testmod.Write(tb, dir, f.Name, string(f.Data))
-		}
-	}
-}
-
-func fixtures() string {
-	return filepath.Join(corpus.Checkout(), "internal", "testkit", "released", "testdata", First)
 }
