@@ -136,7 +136,7 @@ func ground() map[string]string {
 		"internal/schema/refspec":    "",
 		"internal/schema/fieldspec":  "",
 		"internal/schema/tfschema":   "",
-		"internal/schema/tfvalue":    "internal/number internal/schema/tfschema internal/text/spell",
+		"internal/schema/tfvalue":    "internal/schema/tfschema" + values,
 		"internal/schema/schemafile": "internal/schema/tfschema internal/text/prose",
 		"internal/schema/crdsize":    "internal/schema/fieldspec internal/schema/tfschema",
 		"internal/text/prose":        "",

@@ -63,6 +63,8 @@ func (c Config) goMod() ([]byte, error) {
 		if c.Version == "" {
 			return nil, errors.New("this typedref was built from a checkout, and has no version that go.mod could require: pass --replace with the folder of that checkout")
 		}
+		// Below 1.17, go would fetch the whole module graph. It raises this to what typedref needs.
+		_ = f.AddGoStmt("1.17")
 		_ = f.AddRequire(gomod.Typedref, c.Version)
 		return f.Format()
 	}

@@ -3,6 +3,7 @@
 package installtest
 
 import (
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -16,17 +17,32 @@ const (
 	config = "prefix: t\nmodule: example.com/t\nresources:\n  t_node:\n    references:\n      parent_id: {terraformName: t_node}\n"
 )
 
-func TestTheInstalledCommandGenerates(t *testing.T) {
-	versions, dir := publish(t), t.TempDir()
-	typedref := install(t, versions.head)
-	if out := command(t, dir, typedref, "version"); !strings.HasPrefix(out, "typedref "+versions.head+"\nupjet v2.") {
+// scaffold returns a provider that the command new of a version has made.
+func scaffold(t *testing.T, version string, flags ...string) string {
+	t.Helper()
+	dir, typedref := t.TempDir(), install(t, version)
+	if out := command(t, dir, typedref, "version"); !strings.HasPrefix(out, "typedref "+version+"\nupjet v2.") {
 		t.Errorf("version printed:\n%s", out)
 	}
+	testmod.Write(t, dir, "schema.json", schema)
+	testmod.Write(t, dir, "typedref.yaml", config)
+	args := []string{"new", "--schema", "schema.json", "--config", "typedref.yaml", "--module", "example.com/t", "--out", "provider"}
+	command(t, dir, typedref, append(args, flags...)...)
+	return filepath.Join(dir, "provider")
+}
+
+func TestTheInstalledCommandMakesAProvider(t *testing.T) {
+	dir := scaffold(t, publish(t).head)
+	command(t, dir, "go", "build", "./apis/...", "./internal/...")
+}
+
+func TestTheInstalledCommandGeneratesIntoAnEmptyModule(t *testing.T) {
+	versions, dir := publish(t), t.TempDir()
 	command(t, dir, "go", "mod", "init", "example.com/t")
 	command(t, dir, "go", "get", modulePath+"@"+versions.head)
 	testmod.Write(t, dir, "schema.json", schema)
 	testmod.Write(t, dir, "typedref.yaml", config)
-	command(t, dir, typedref, "generate", "--schema", "schema.json", "--config", "typedref.yaml", "--out", ".")
+	command(t, dir, install(t, versions.head), "generate", "--schema", "schema.json", "--config", "typedref.yaml", "--out", ".")
 	command(t, dir, "go", "build", "./...")
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/typedref/typedref/internal/testkit/released"
 	"github.com/typedref/typedref/internal/testkit/testmod"
 )
 
@@ -82,10 +83,8 @@ func TestAVersionFrozenByTheFirstReleaseGoesThroughTheSecond(t *testing.T) {
 }
 
 func TestUpgradingAProviderFromNew(t *testing.T) {
-	versions, dir := publish(t), t.TempDir()
-	testmod.Write(t, dir, "schema.json", schema)
-	testmod.Write(t, dir, "typedref.yaml", config)
-	command(t, dir, install(t, versions.last),
-		"new", "--schema", "schema.json", "--config", "typedref.yaml", "--module", "example.com/t", "--out", "provider")
-	upgrade(t, filepath.Join(dir, "provider"), versions.head)
+	versions := publish(t)
+	dir := scaffold(t, versions.last, "--replace", released.Checkout(t, released.Last))
+	command(t, dir, "go", "mod", "edit", "-dropreplace", modulePath, "-require", modulePath+"@"+versions.last)
+	upgrade(t, dir, versions.head)
 }

@@ -99,7 +99,9 @@ func generate(t *testing.T, dir string, edit func(*config.Resource)) {
 	}
 	for name := range p.Config.Resources {
 		edit(p.Cluster.Resources[name])
-		edit(p.Namespaced.Resources[name])
+		if p.Namespaced != nil {
+			edit(p.Namespaced.Resources[name])
+		}
 	}
 	if err := pipeline.Generate(p.Cluster, p.Namespaced, dir, pipeline.WithCRDs(), pipeline.WithOutput(io.Discard)); err != nil {
 		t.Fatal(err)
