@@ -145,7 +145,7 @@ func TestReferencesInListsOfBlocks(t *testing.T) {
 		rig.Must(t, r.apply("actorId: 7"))
 		rig.Must(t, r.apply("actorId: "+big))
 		if r.Field(t, actorID) == big {
-			t.Skip("this kubectl does not round")
+			t.Fatal("this kubectl does not round, so the refusal and its docs can go")
 		}
 		err := persist.NewResolver(c).ResolveReferences(t.Context(), r.read())
 		if want := actorID + ": the manifest has " + big; err == nil || !strings.Contains(err.Error(), want) {

@@ -1,3 +1,5 @@
+//go:build corpus
+
 package schemas
 
 import (
@@ -8,8 +10,6 @@ import (
 	"slices"
 	"testing"
 
-	"golang.org/x/tools/go/packages"
-
 	"github.com/typedref/typedref/e2e/rig"
 	"github.com/typedref/typedref/e2e/rig/xpkg"
 	"github.com/typedref/typedref/internal/testkit/corpus"
@@ -17,15 +17,11 @@ import (
 )
 
 var (
-	entries = flag.String("entries", "", "corpus entries to install, with commas; small is all but aws")
+	entries = flag.String("entries", "hcloud", "corpus entries to install, with commas; small is all but aws")
 	build   = flag.Bool("build", false, "compile each provider, in place of checking its types")
 )
 
-// This takes minutes, so only `make corpus-install` asks for it.
 func TestEveryResourceOfTheCorpusInstalls(t *testing.T) {
-	if *entries == "" {
-		t.Skip("run `make corpus-install`")
-	}
 	selected, err := corpus.Select(*entries)
 	rig.Must(t, err)
 	for _, entry := range selected {
@@ -52,15 +48,6 @@ func TestEveryResourceOfTheCorpusInstalls(t *testing.T) {
 			}
 			t.Logf("%d CRDs", len(files))
 		})
-	}
-}
-
-// typeCheck finds what the compiler would. That takes seconds for each controller.
-func typeCheck(t *testing.T, dir string) {
-	const fromSource = packages.NeedName | packages.NeedImports | packages.NeedDeps | packages.NeedTypes
-	loaded, err := packages.Load(&packages.Config{Context: t.Context(), Dir: dir, Mode: fromSource | packages.NeedSyntax, Tests: true}, "./...")
-	if rig.Must(t, err); len(loaded) < 10 || packages.PrintErrors(loaded) > 0 {
-		t.Errorf("%d packages were loaded, with the errors above", len(loaded))
 	}
 }
 

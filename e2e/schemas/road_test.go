@@ -11,6 +11,7 @@ import (
 
 	"github.com/pkg/errors"
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/tools/go/packages"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -165,5 +166,14 @@ func install(t *testing.T, c *rig.Cluster, files []string) {
 			}
 			return nil
 		})
+	}
+}
+
+// typeCheck finds what the compiler would. That takes seconds for each controller.
+func typeCheck(t *testing.T, dir string) {
+	const fromSource = packages.NeedName | packages.NeedImports | packages.NeedDeps | packages.NeedTypes
+	loaded, err := packages.Load(&packages.Config{Context: t.Context(), Dir: dir, Mode: fromSource | packages.NeedSyntax, Tests: true}, "./...")
+	if rig.Must(t, err); len(loaded) < 10 || packages.PrintErrors(loaded) > 0 {
+		t.Errorf("%d packages were loaded, with the errors above", len(loaded))
 	}
 }

@@ -1,23 +1,20 @@
+//go:build adopt
+
 package adopt
 
 import (
 	"context"
-	"flag"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"golang.org/x/tools/txtar"
 
 	"github.com/typedref/typedref/internal/testkit/corpus"
 	"github.com/typedref/typedref/internal/testkit/testmod"
 )
-
-var whole = flag.Bool("adopt", false, "run the tests that adopt whole providers, which need git and some minutes")
 
 // A fixture is a small provider of one generation, committed to a repository.
 type fixture struct {
@@ -25,36 +22,10 @@ type fixture struct {
 	dir string
 }
 
-// fixtureFiles lays a fixture over common.txtar. An empty file removes one.
-func fixtureFiles(t *testing.T, name string) map[string]string {
-	t.Helper()
-	runtime, upjet, common, scope := runtimeV2, upjetV2, runtimeV2+"/apis/common/v1", ""
-	switch name {
-	case "v1":
-		runtime, upjet, common = runtimeV1, upjetV1, runtimeV1+"/apis/common/v1"
-	case "v2.1":
-		scope = "/cluster"
-	case "v2.4":
-		common = coreAPIs + "/core/v2"
-	}
-	expand := strings.NewReplacer("RUNTIME", runtime, "UPJET", upjet, "COMMON", common, "SCOPE", scope).Replace
-	files := map[string]string{}
-	for _, layer := range []string{"common", name} {
-		for _, f := range txtar.Parse([]byte(testmod.Read(t, "testdata", layer+".txtar"))).Files {
-			files[expand(f.Name)] = expand(string(f.Data))
-		}
-	}
-	maps.DeleteFunc(files, func(_, content string) bool { return content == "" })
-	return files
-}
-
 func newFixture(t *testing.T, name string) fixture {
 	t.Helper()
-	if !*whole {
-		t.Skip("make test-adopt runs this")
-	}
 	t.Parallel()
-	f := fixture{t, t.TempDir()}
+	f := fixture{t, testmod.StableDir(t)}
 	for file, content := range fixtureFiles(t, name) {
 		if testmod.Write(t, f.dir, file, content); strings.HasPrefix(content, "#!") {
 			f.must(os.Chmod(filepath.Join(f.dir, file), 0o700))
@@ -128,15 +99,4 @@ func (f fixture) adopt() string {
 func (f fixture) start(pkg string, args ...string) string {
 	f.Helper()
 	return testmod.Go(f, f.dir, append([]string{"run", "-ldflags=-s -w", pkg}, args...)...)
-}
-
-func wantIn(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if absent, ok := strings.CutPrefix(part, "!"); ok && strings.Contains(text, absent) {
-			t.Errorf("want no %q in:\n%s", absent, text)
-		} else if !ok && !strings.Contains(text, part) {
-			t.Errorf("want %q in:\n%s", part, text)
-		}
-	}
 }

@@ -2,7 +2,6 @@ package pipeline_test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -70,10 +69,7 @@ func release(t *testing.T, schema, rootGroup string, second bool) *config.Provid
 
 // We render upjet's templates ourselves, so this holds us to what it writes.
 func TestWithEverythingOffTheFilesAreUpjets(t *testing.T) {
-	if _, err := exec.LookPath("bash"); err != nil {
-		t.Skip("upjet's own pipeline needs bash")
-	}
-	// Upjet runs goimports. Its library does that work below.
+	// Upjet runs goimports, through bash. Its library does that work below.
 	bin := t.TempDir()
 	if err := os.WriteFile(filepath.Join(bin, "goimports"), []byte("#!/bin/sh\n"), 0o700); err != nil {
 		t.Fatal(err)

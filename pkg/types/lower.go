@@ -14,18 +14,6 @@ import (
 	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
-// ImpliedType returns the type of the whole resource as Terraform sees it,
-// with the implicit id and timeouts.
-func (s *Schema) ImpliedType() (cty.Type, error) {
-	own, err := s.lower(tfschema.Root(s.resource).Schema)
-	if err != nil {
-		return cty.NilType, err
-	}
-	attrs := implicitTypes(s.resource)
-	maps.Copy(attrs, own.AttributeTypes())
-	return cty.Object(attrs), nil
-}
-
 // implicitTypes returns the fields that CoreConfigSchema adds to a resource.
 func implicitTypes(r *schema.Resource) map[string]cty.Type {
 	// It panics on timeouts in a resource with no field.

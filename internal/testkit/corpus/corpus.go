@@ -56,12 +56,12 @@ func Checkout() string {
 	return filepath.Join(filepath.Dir(file), "..", "..", "..")
 }
 
-// Dir returns an entry's folder, or skips the test when it is absent.
+// Dir returns an entry's folder, or fails the test. One that `make test` would run has the build tag corpus.
 func Dir(tb testing.TB, entry string) string {
 	tb.Helper()
 	dir := filepath.Join(Root(), entry)
 	if _, err := os.Stat(dir); err != nil {
-		tb.Skipf("the corpus is absent (set TYPEDREF_CORPUS): %v", err)
+		tb.Fatalf("the corpus is absent (set TYPEDREF_CORPUS): %v", err)
 	}
 	return dir
 }

@@ -3,6 +3,7 @@
 package testmod
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -11,6 +12,8 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/gofrs/flock"
+
 	"github.com/typedref/typedref/internal/testkit/corpus"
 )
 
@@ -18,11 +21,43 @@ import (
 // so that the two share their compiled dependencies.
 func New(tb testing.TB, module string) string {
 	tb.Helper()
-	dir := tb.TempDir()
+	dir := StableDir(tb)
 	mod := regexp.MustCompile(`(?m)^module .*`).ReplaceAllLiteralString(Read(tb, corpus.Checkout(), "go.mod"), "module "+module)
 	Write(tb, dir, "go.mod", mod+"\nrequire github.com/typedref/typedref v0.0.0\n\nreplace github.com/typedref/typedref => "+strconv.Quote(corpus.Checkout())+"\n")
 	Write(tb, dir, "go.sum", Read(tb, corpus.Checkout(), "go.sum"))
 	return dir
+}
+
+// StableDir is tb.TempDir with the same path in every run. Go's build cache is keyed
+// on a package's folder, so code that has not changed is then not compiled again.
+func StableDir(tb testing.TB) string {
+	tb.Helper()
+	caches, err := os.UserCacheDir()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	name := regexp.MustCompile(`\W+`).ReplaceAllString(tb.Name(), "_")
+	parent := filepath.Join(caches, "typedref-tests", name)
+	if err := os.MkdirAll(parent, 0o750); err != nil {
+		tb.Fatal(err)
+	}
+
+	// A test may want several, and another process may run the same test.
+	for slot := 0; ; slot++ {
+		dir := filepath.Join(parent, strconv.Itoa(slot))
+		lock := flock.New(dir + ".lock")
+		isFree, err := lock.TryLock()
+		if isFree {
+			tb.Cleanup(func() { _, _ = os.RemoveAll(dir), lock.Unlock() }) // The next run empties it anyway.
+			err = cmp.Or(os.RemoveAll(dir), os.Mkdir(dir, 0o750))
+		}
+		if err != nil {
+			tb.Fatal(err)
+		}
+		if isFree {
+			return dir
+		}
+	}
 }
 
 // Read returns a file's content.

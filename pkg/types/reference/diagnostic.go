@@ -33,6 +33,7 @@ func (d Diagnostic) String() string {
 // Diagnostics is a list that can serve as an error, a line each.
 type Diagnostics []Diagnostic
 
+// Error returns a line for each diagnostic.
 func (ds Diagnostics) Error() string {
 	lines := make([]string, len(ds))
 	for i, d := range ds {
