@@ -187,7 +187,8 @@ func TestEachPackageImportsOnlyWhatItMay(t *testing.T) {
 			words := strings.Fields(line)
 			pkg, ours := strings.CutPrefix(words[0], module)
 			allowed, listed := rules[pkg]
-			if delete(rules, pkg); ours && !listed {
+			delete(rules, pkg)
+			if ours && !listed {
 				t.Errorf("%s has no row in mayImport", pkg)
 			}
 			for _, imported := range words[1:] {
@@ -210,12 +211,16 @@ func linked(t *testing.T, dir, pattern string, names ...string) []string {
 }
 
 func TestProvidersDoNotLinkTheGenerator(t *testing.T) {
-	generator := []string{"sigs.k8s.io/controller-tools/pkg/crd", "golang.org/x/tools/imports", module + "internal/generate", module + "pkg/types"}
+	generator := []string{
+		"sigs.k8s.io/controller-tools/pkg/crd", "golang.org/x/tools/imports", module + "internal/generate", module + "pkg/types",
+	}
 	if got := linked(t, ".", "./pkg/pipeline", generator...); len(got) != len(generator) {
 		t.Fatalf("the check misses the generator itself: %v", got)
 	}
 	for _, dir := range otherModules(t, "examples/*/cmd/provider") {
-		if got := linked(t, dir, "./...", append(generator, "sigs.k8s.io/controller-tools/", "github.com/crossplane/upjet/v2/pkg/pipeline", module+"internal/repo/")...); len(got) > 0 {
+		got := linked(t, dir, "./...", append(generator, "sigs.k8s.io/controller-tools/",
+			"github.com/crossplane/upjet/v2/pkg/pipeline", module+"internal/repo/")...)
+		if len(got) > 0 {
 			t.Errorf("%s links %v", dir, got)
 		}
 	}

@@ -21,7 +21,8 @@ import (
 )
 
 const schemaJSON = `{"format_version":"1.0","provider_schemas":{"acme":{"resource_schemas":{"acme_thing":{"block":{"attributes":{
-	"id":{"type":"number","computed":true},"region":{"type":"string","required":true},"token":{"type":"string","required":true,"sensitive":true}}}}}}}}`
+	"id":{"type":"number","computed":true},"region":{"type":"string","required":true},
+	"token":{"type":"string","required":true,"sensitive":true}}}}}}}}`
 
 // A call is what a fake list resource gets.
 type call struct {
@@ -163,7 +164,8 @@ type v5List struct{ thingList }
 
 func (*v5List) RawV5Schemas(_ context.Context, _ list.RawV5SchemaRequest, resp *list.RawV5SchemaResponse) {
 	resp.ProtoV5Schema = &tfprotov5.Schema{Block: &tfprotov5.SchemaBlock{Attributes: []*tfprotov5.SchemaAttribute{
-		{Name: "id", Type: tftypes.Number, Computed: true}, {Name: "region", Type: tftypes.String, Required: true}, {Name: "token", Type: tftypes.String, Required: true},
+		{Name: "id", Type: tftypes.Number, Computed: true}, {Name: "region", Type: tftypes.String, Required: true},
+		{Name: "token", Type: tftypes.String, Required: true},
 	}}}
 	resp.ProtoV5IdentitySchema = &tfprotov5.ResourceIdentitySchema{IdentityAttributes: []*tfprotov5.ResourceIdentitySchemaAttribute{
 		{Name: "id", Type: tftypes.Number, RequiredForImport: true},
@@ -174,7 +176,8 @@ type v6List struct{ thingList }
 
 func (*v6List) RawV6Schemas(_ context.Context, _ list.RawV6SchemaRequest, resp *list.RawV6SchemaResponse) {
 	resp.ProtoV6Schema = &tfprotov6.Schema{Block: &tfprotov6.SchemaBlock{Attributes: []*tfprotov6.SchemaAttribute{
-		{Name: "id", Type: tftypes.Number, Computed: true}, {Name: "region", Type: tftypes.String, Required: true}, {Name: "token", Type: tftypes.String, Required: true},
+		{Name: "id", Type: tftypes.Number, Computed: true}, {Name: "region", Type: tftypes.String, Required: true},
+		{Name: "token", Type: tftypes.String, Required: true},
 	}}}
 	resp.ProtoV6IdentitySchema = &tfprotov6.ResourceIdentitySchema{IdentityAttributes: []*tfprotov6.ResourceIdentitySchemaAttribute{
 		{Name: "id", Type: tftypes.Number, RequiredForImport: true},

@@ -90,7 +90,8 @@ func run(ctx context.Context, p *config.Provider, setup terraform.Setup, q Query
 	case ctx.Err() != nil:
 		return errors.Wrapf(ctx.Err(), "%s: the list did not start", q.Resource)
 	}
-	builder, err := discover.NewBuilder(p, discover.Options{Namespace: q.Namespace, ProviderConfig: q.ProviderConfig, Labels: q.Labels, KeepFloat64: q.KeepFloat64, Linked: true})
+	builder, err := discover.NewBuilder(p,
+		discover.Options{Namespace: q.Namespace, ProviderConfig: q.ProviderConfig, Labels: q.Labels, KeepFloat64: q.KeepFloat64, Linked: true})
 	if err != nil {
 		return err
 	}
@@ -121,7 +122,8 @@ func run(ctx context.Context, p *config.Provider, setup terraform.Setup, q Query
 		if err == nil && event.Identity != nil {
 			found++
 			var o discover.Object
-			if o, err = l.object(event); err == nil {
+			o, err = l.object(event)
+			if err == nil {
 				r.Manifest, err = kind.Build(o)
 			}
 		}
@@ -129,7 +131,9 @@ func run(ctx context.Context, p *config.Provider, setup terraform.Setup, q Query
 			return nil
 		}
 		if found == limit {
-			yield(Result{Warnings: []string{fmt.Sprintf("%s: stopped at the limit of %d, so there may be more objects: raise the limit", q.Resource, limit)}}, nil)
+			yield(Result{
+				Warnings: []string{fmt.Sprintf("%s: stopped at the limit of %d, so there may be more objects: raise the limit", q.Resource, limit)},
+			}, nil)
 			return nil
 		}
 		if ctx.Err() != nil {

@@ -52,7 +52,8 @@ type endless struct {
 func (e *endless) run(c call) iter.Seq[list.ListResult] {
 	e.call = c
 	return func(push func(list.ListResult) bool) {
-		for e.pushed = 1; push(c.result(e.pushed)); e.pushed++ {
+		e.pushed = 1
+		for ; push(c.result(e.pushed)); e.pushed++ {
 		}
 		e.stopped = true
 	}
@@ -82,7 +83,8 @@ func events(results iter.Seq2[discovery.Result, error]) (out []string) {
 
 func wantEvents(t *testing.T, results iter.Seq2[discovery.Result, error], prefixes ...string) {
 	t.Helper()
-	if got := events(results); !slices.EqualFunc(got, prefixes, func(got, want string) bool {
+	got := events(results)
+	if !slices.EqualFunc(got, prefixes, func(got, want string) bool {
 		return got == want || strings.Contains(want, ": ") && strings.HasPrefix(got, want)
 	}) {
 		t.Errorf("got  %q\nwant %q", got, prefixes)
@@ -127,7 +129,8 @@ spec:
 			for range discovery.List(t.Context(), newProvider(s, e.run), setup(), q) {
 				break
 			}
-			if e.wantStoppedAt(t, 1); e.call.Limit != 1_000_000 {
+			e.wantStoppedAt(t, 1)
+			if e.call.Limit != 1_000_000 {
 				t.Errorf("the provider got the limit %d", e.call.Limit)
 			}
 		})
@@ -137,14 +140,16 @@ spec:
 func TestLargeIDsAreExact(t *testing.T) {
 	// The protocol sends some whole numbers as floats.
 	p := newProvider(ownType, things(0, 12345678, 1<<53, 1<<53+1, 1<<62, 1<<63-1))
-	wantEvents(t, discovery.List(t.Context(), p, setup(), query()), "0", "12345678", "9007199254740992", "9007199254740993", "4611686018427387904", "9223372036854775807")
+	wantEvents(t, discovery.List(t.Context(), p, setup(), query()), "0", "12345678",
+		"9007199254740992", "9007199254740993", "4611686018427387904", "9223372036854775807")
 }
 
 func TestProviderGetsItsConfigAndLimit(t *testing.T) {
 	var e endless
 	q := query()
 	q.Limit, q.Config["owner"] = 2, int64(9007199254740993)
-	wantEvents(t, discovery.List(t.Context(), newProvider(ownType, e.run), setup(), q), "1", "2", "warning: acme_thing: stopped at the limit of 2")
+	wantEvents(t, discovery.List(t.Context(), newProvider(ownType, e.run), setup(), q),
+		"1", "2", "warning: acme_thing: stopped at the limit of 2")
 	e.wantStoppedAt(t, 2)
 
 	var owner int64
@@ -170,7 +175,8 @@ func TestEndedContextIsAnError(t *testing.T) {
 	for _, last = range discovery.List(ctx, newProvider(ownType, e.run), setup(), query()) {
 		cancel()
 	}
-	if e.wantStoppedAt(t, 1); !errors.Is(last, context.Canceled) {
+	e.wantStoppedAt(t, 1)
+	if !errors.Is(last, context.Canceled) {
 		t.Errorf("got %v", last)
 	}
 
@@ -204,8 +210,10 @@ func TestDiagnosticsAreSurfaced(t *testing.T) {
 	s := setup()
 	s.Configuration["endpoint"] = "old"
 	results := discovery.List(t.Context(), p, s, query())
-	wantEvents(t, results, "warning: acme_thing: Old endpoint", "warning: acme_thing: Stale: From a cache.", "1", "warning: acme_thing: Skipped one",
-		"error: acme_thing: Denied: No access.", "error: acme_thing: Incomplete List Result", "2", "warning: acme_thing: Incomplete List Result", "3")
+	wantEvents(t, results, "warning: acme_thing: Old endpoint",
+		"warning: acme_thing: Stale: From a cache.", "1", "warning: acme_thing: Skipped one",
+		"error: acme_thing: Denied: No access.", "error: acme_thing: Incomplete List Result",
+		"2", "warning: acme_thing: Incomplete List Result", "3")
 
 	var out strings.Builder
 	if err := discovery.Write(&out, io.Discard, results); err == nil || !strings.Contains(out.String(), "\nincomplete: ") {
@@ -224,8 +232,10 @@ func TestMistakesStopTheListBeforeItStarts(t *testing.T) {
 		invalid + `filter: there is no argument "nam": did you mean "name"?`: func(q *discovery.Query, _ *terraform.Setup) {
 			q.Config["filter"] = []map[string]string{{"nam": "a"}}
 		},
-		"error: acme_thing: cannot configure the provider: No endpoint: Set one.":                            func(_ *discovery.Query, s *terraform.Setup) { s.Configuration = nil },
-		`error: thing: the Terraform provider has no list resource of that name: did you mean "acme_thing"?`: func(q *discovery.Query, _ *terraform.Setup) { q.Resource = "thing" },
+		"error: acme_thing: cannot configure the provider: " +
+			"No endpoint: Set one.": func(_ *discovery.Query, s *terraform.Setup) { s.Configuration = nil },
+		`error: thing: the Terraform provider has no list resource of that name: ` +
+			`did you mean "acme_thing"?`: func(q *discovery.Query, _ *terraform.Setup) { q.Resource = "thing" },
 		"error: the limit is -1":          func(q *discovery.Query, _ *terraform.Setup) { q.Limit = -1 },
 		`error: "A b" is not a namespace`: func(q *discovery.Query, _ *terraform.Setup) { q.Namespace = "A b" },
 	} {
@@ -296,5 +306,6 @@ func TestAFieldThatStaysAFloat64RefusesALargeIdentifier(t *testing.T) {
 	r.References["region"] = config.Reference{TerraformName: "acme_thing"}
 	wantEvents(t, discovery.List(t.Context(), p, setup(), q), "7")
 	q.KeepFloat64 = true
-	wantEvents(t, discovery.List(t.Context(), p, setup(), q), `error: acme_thing: "7": cannot write spec.forProvider.region: 10000000000000000 does not fit`)
+	wantEvents(t, discovery.List(t.Context(), p, setup(), q),
+		`error: acme_thing: "7": cannot write spec.forProvider.region: 10000000000000000 does not fit`)
 }

@@ -54,12 +54,14 @@ func newLister(ctx context.Context, p provider.Provider, name string, limit int6
 			l.identity.IdentityAttributes = append(l.identity.IdentityAttributes,
 				&tfprotov6.ResourceIdentitySchemaAttribute{Name: a.Name, Type: a.Type, RequiredForImport: a.RequiredForImport})
 		}
-		if base, err = serveV5(ctx, p, limit); err != nil {
+		base, err = serveV5(ctx, p, limit)
+		if err != nil {
 			return nil, errors.Wrap(err, "cannot serve the provider")
 		}
 	}
 	var ok bool
-	if l.server, ok = base.(server); !ok {
+	l.server, ok = base.(server)
+	if !ok {
 		return nil, errors.New(cannotList)
 	}
 	return l, errors.Wrap(l.readSchemas(ctx), "cannot read the provider's schemas")
@@ -130,7 +132,9 @@ func (l *lister) readSchemas(ctx context.Context) error {
 
 // start configures the provider, validates the list's config and opens the
 // stream. Validation comes second because validators may use the provider's client.
-func (l *lister) start(ctx context.Context, providerConfig, listConfig map[string]any) (events iter.Seq[tfprotov6.ListResourceResult], warnings []string, err error) {
+func (l *lister) start(
+	ctx context.Context, providerConfig, listConfig map[string]any,
+) (events iter.Seq[tfprotov6.ListResourceResult], warnings []string, err error) {
 	check := func(diagnostics []*tfprotov6.Diagnostic) error {
 		more, _ := split(l.name, diagnostics)
 		warnings = append(warnings, more...)
@@ -159,7 +163,8 @@ func (l *lister) start(ctx context.Context, providerConfig, listConfig map[strin
 	if err != nil {
 		return nil, warnings, errors.Wrap(err, "the list's config is not valid")
 	}
-	stream, err := l.server.ListResource(ctx, &tfprotov6.ListResourceRequest{TypeName: l.name, Config: config, IncludeResource: true, Limit: l.limit})
+	stream, err := l.server.ListResource(ctx,
+		&tfprotov6.ListResourceRequest{TypeName: l.name, Config: config, IncludeResource: true, Limit: l.limit})
 	if err != nil {
 		return nil, warnings, errors.Wrap(err, "cannot start the list")
 	}

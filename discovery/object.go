@@ -32,7 +32,8 @@ func (l *lister) identitySchema() discover.IdentitySchema {
 // object returns an event in the form in which `terraform query -json` prints it.
 func (l *lister) object(event tfprotov6.ListResourceResult) (o discover.Object, err error) {
 	o.DisplayName = event.DisplayName
-	if o.Identity, err = decode(event.Identity.IdentityData, l.identity.ValueType()); err != nil {
+	o.Identity, err = decode(event.Identity.IdentityData, l.identity.ValueType())
+	if err != nil {
 		return o, errors.Wrapf(err, "%s: cannot read a result's identity", l.name)
 	}
 	o.State, err = decode(event.Resource, l.state)
@@ -80,7 +81,8 @@ func toJSON(v tftypes.Value) (any, error) {
 		err := v.As(&members)
 		out := make(map[string]any, len(members))
 		for key, member := range members {
-			if out[key], err = toJSON(member); err != nil {
+			out[key], err = toJSON(member)
+			if err != nil {
 				break
 			}
 		}
@@ -90,7 +92,8 @@ func toJSON(v tftypes.Value) (any, error) {
 	err := v.As(&elements)
 	out := make([]any, len(elements))
 	for i, e := range elements {
-		if out[i], err = toJSON(e); err != nil {
+		out[i], err = toJSON(e)
+		if err != nil {
 			break
 		}
 	}

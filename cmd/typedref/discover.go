@@ -34,16 +34,17 @@ func runDiscover(ctx context.Context, args []string, std streams) error {
 		}
 		return setOnce(o.Labels, key, value)
 	})
-	f.Func("external-name", "[RESOURCE=]ATTRIBUTE, or a format such as '{zone}/{name}' in its place; can be repeated", func(text string) error {
-		resource, source, ok := strings.Cut(text, "=")
-		if !ok || strings.Contains(resource, "{") {
-			resource, source = "", text
-		}
-		if source == "" {
-			return errors.New("write RESOURCE=ATTRIBUTE")
-		}
-		return setOnce(o.ExternalNames, resource, source)
-	})
+	f.Func("external-name", "[RESOURCE=]ATTRIBUTE, or a format such as '{zone}/{name}' in its place; can be repeated",
+		func(text string) error {
+			resource, source, ok := strings.Cut(text, "=")
+			if !ok || strings.Contains(resource, "{") {
+				resource, source = "", text
+			}
+			if source == "" {
+				return errors.New("write RESOURCE=ATTRIBUTE")
+			}
+			return setOnce(o.ExternalNames, resource, source)
+		})
 	keepFloat64 := f.Bool("keep-float64", false, "the CRDs were generated with --keep-float64")
 	if err := f.parse(args, std); err != nil {
 		return err
@@ -157,7 +158,8 @@ func printListables(std streams, p *project.Project) error {
 		fmt.Fprintln(std.err, "The schema has no list resources: the provider has none, or it was not dumped by Terraform 1.14 or later.")
 		return nil
 	case len(listables) == 0:
-		fmt.Fprintf(std.err, "No configured resource can be listed, though the schema has %s.\n", spell.Count(len(p.Schema.Lists), "list resource"))
+		fmt.Fprintf(std.err, "No configured resource can be listed, though the schema has %s.\n",
+			spell.Count(len(p.Schema.Lists), "list resource"))
 		return nil
 	}
 	w := tabwriter.NewWriter(std.out, 0, 0, 2, ' ', 0)

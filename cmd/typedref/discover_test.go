@@ -13,7 +13,8 @@ const discoverData = "../../internal/discover/query/testdata/"
 
 func discoverWith(ctx context.Context, in io.Reader, flags string) (status int, stdout, stderr string) {
 	var out, errs strings.Builder
-	args := append([]string{"discover", "--schema", discoverData + "schema.json", "--config", discoverData + "typedref.yaml"}, strings.Fields(flags)...)
+	args := append([]string{"discover", "--schema", discoverData + "schema.json", "--config", discoverData + "typedref.yaml"},
+		strings.Fields(flags)...)
 	status = run(ctx, args, streams{in, &out, &errs})
 	return status, out.String(), errs.String()
 }
@@ -25,7 +26,9 @@ func TestDiscover(t *testing.T) {
 	}
 	scoped := func(scope string) string {
 		path := filepath.Join(t.TempDir(), "typedref.yaml")
-		if err := os.WriteFile(path, []byte("{prefix: acme, module: a.b/c, scopes: ["+scope+"], resources: {acme_server: {}}}"), 0o600); err != nil {
+		err := os.WriteFile(path,
+			[]byte("{prefix: acme, module: a.b/c, scopes: ["+scope+"], resources: {acme_server: {}}}"), 0o600)
+		if err != nil {
 			t.Fatal(err)
 		}
 		return " --config " + path
@@ -56,7 +59,8 @@ func TestDiscover(t *testing.T) {
 		{"--from - --namespace a" + scoped("cluster"), 2, "", "remove --namespace"},
 	} {
 		status, stdout, stderr := discoverWith(t.Context(), strings.NewReader(string(stream)), c.flags)
-		if status != c.status || !strings.Contains(stdout, c.stdout) || (c.stdout == "") != (stdout == "") || !strings.Contains(stderr, c.stderr) {
+		if status != c.status || !strings.Contains(stdout, c.stdout) ||
+			(c.stdout == "") != (stdout == "") || !strings.Contains(stderr, c.stderr) {
 			t.Errorf("%s: got status %d and\n%s%s\nwant %d, %q and %q", c.flags, status, stdout, stderr, c.status, c.stdout, c.stderr)
 		}
 	}
@@ -70,7 +74,9 @@ func TestInterruptedDiscoverIsIncomplete(t *testing.T) {
 		_, _ = io.WriteString(terraform, "\n") // Returns once the command is reading.
 		interrupt()
 	}()
-	if status, stdout, stderr := discoverWith(ctx, in, "--from -"); status != 1 || !strings.Contains(stdout, "incomplete: ") || !strings.Contains(stderr, "interrupted") {
+	status, stdout, stderr := discoverWith(ctx, in, "--from -")
+	if status != 1 ||
+		!strings.Contains(stdout, "incomplete: ") || !strings.Contains(stderr, "interrupted") {
 		t.Errorf("got status %d and\n%s%s", status, stdout, stderr)
 	}
 }

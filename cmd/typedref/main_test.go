@@ -17,7 +17,8 @@ const (
 		"t_net_interface":{"block":{"attributes":{"name":{"type":"string","optional":true}}}},
 		"t_pin":{"block":{"attributes":{"code":{"type":"number","optional":true,"sensitive":true}}}},
 		"t_slo":{"block":{"attributes":{"monitor_ids":{"type":["set","number"],"optional":true}}}}}}}}`
-	sloConfig = "prefix: t\nmodule: example.com/t\nscopes: [cluster]\nresources:\n  t_monitor:\n  t_slo:\n    references:\n      monitor_ids: {terraformName: t_monitor}\n"
+	sloConfig = "prefix: t\nmodule: example.com/t\nscopes: [cluster]\nresources:\n" +
+		"  t_monitor:\n  t_slo:\n    references:\n      monitor_ids: {terraformName: t_monitor}\n"
 )
 
 // A workspace is a module with a schema and a config.
@@ -82,7 +83,10 @@ func TestPlan(t *testing.T) {
 }
 
 func TestJSONHoldsEveryMistake(t *testing.T) {
-	for config, want := range map[string]int{sloConfig + "      monitor: {terraformName: t_monitor}\n      to_gone: {terraformName: t_gone}\n  t_gone:\n": 2, sloConfig + "colour: red\n": 1} {
+	for config, want := range map[string]int{
+		sloConfig + "      monitor: {terraformName: t_monitor}\n      to_gone: {terraformName: t_gone}\n  t_gone:\n": 2,
+		sloConfig + "colour: red\n": 1,
+	} {
 		var plan struct {
 			Diagnostics []struct{ Severity, Message string }
 		}
@@ -114,10 +118,14 @@ func TestGenerateAndCheck(t *testing.T) {
 func TestTheKeysForReferencesOverTime(t *testing.T) {
 	t.Setenv(cache.Env, "off")
 	const resolvers, controller = "apis/t/v1alpha1/zz_generated.typedref.go", "internal/controller/t/slo/zz_controller.go"
-	w := newWorkspace(t, "follow: true\norderDeletion: true\nwithoutHooks: [report-references]\n"+strings.Replace(sloConfig, "t_monitor}", "t_monitor, waitReady: true}", 1))
+	w := newWorkspace(t, "follow: true\norderDeletion: true\nwithoutHooks: [report-references]\n"+
+		strings.Replace(sloConfig, "t_monitor}", "t_monitor, waitReady: true}", 1))
 	w.run("generate FILES --out @", 0)
 	got := testmod.Read(t, w.dir, resolvers) + testmod.Read(t, w.dir, controller)
-	for _, want := range []string{"resolve.BeginFollowing(", `"Monitor").WaitReady()`, `return []string{"Monitor.t.t.crossplane.io"}`, "watch.NewDeletionOrder(", "persist.Options{Quiet: true}"} {
+	for _, want := range []string{
+		"resolve.BeginFollowing(", `"Monitor").WaitReady()`, `return []string{"Monitor.t.t.crossplane.io"}`,
+		"watch.NewDeletionOrder(", "persist.Options{Quiet: true}",
+	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("the generated code lacks %s", want)
 		}
@@ -125,7 +133,8 @@ func TestTheKeysForReferencesOverTime(t *testing.T) {
 	testmod.Go(t, w.dir, "build", "./...")
 
 	for config, says := range map[string]string{
-		"withoutHooks: [wake]\n":                             `unknown hook "wake": the hooks are persist-references, report-references, wake-on-target`,
+		"withoutHooks: [wake]\n": `unknown hook "wake": ` +
+			`the hooks are persist-references, report-references, wake-on-target`,
 		"follow: true\nwithoutHooks: [persist-references]\n": "following references needs the hook persist-references",
 	} {
 		testmod.Write(t, w.dir, "typedref.yaml", config+sloConfig)
@@ -137,7 +146,8 @@ func TestTheKeysForReferencesOverTime(t *testing.T) {
 func TestInitPrintsAConfigThatPassesPlan(t *testing.T) {
 	w := newWorkspace(t, "")
 	config := w.run("init --schema @/schema.json --module example.com/t", 0,
-		"  t_monitor:\n    kind: Monitor\n", "kind: NetInterface", "kind: Pin", "t_net_interface: named NetInterface in the group net, since its kind Interface would")
+		"  t_monitor:\n    kind: Monitor\n", "kind: NetInterface", "kind: Pin",
+		"t_net_interface: named NetInterface in the group net, since its kind Interface would")
 	testmod.Write(t, w.dir, "typedref.yaml", config)
 	w.run("plan FILES", 0)
 }
@@ -150,8 +160,10 @@ func TestInitAdvisesItsOwnFlag(t *testing.T) {
 }
 
 func TestPlanShowsOptionsAndSettledFields(t *testing.T) {
-	w := newWorkspace(t, "integers: ids\n"+strings.Replace(sloConfig, "t_monitor}", "t_monitor, append: true, waitReady: true}", 1)+"  t_pin:\n")
-	w.run("plan FILES", 0, "OPTIONS", "append, waitReady", "t_pin     code         number       SecretRef  sensitive, so", "a number that is named as an ID")
+	w := newWorkspace(t,
+		"integers: ids\n"+strings.Replace(sloConfig, "t_monitor}", "t_monitor, append: true, waitReady: true}", 1)+"  t_pin:\n")
+	w.run("plan FILES", 0, "OPTIONS", "append, waitReady",
+		"t_pin     code         number       SecretRef  sensitive, so", "a number that is named as an ID")
 	w.run("plan FILES --output json", 0, `"options": "append, waitReady"`, `"goType": "SecretRef"`)
 	w.run("plan FILES --keep-float64", 1, "integers and keepFloat64 contradict")
 

@@ -8,7 +8,8 @@ import (
 )
 
 func runNew(ctx context.Context, args []string, std streams) error {
-	f := newSchemaFlags("new", "--module PATH --out DIR [--config FILE] [--provider NAME] [--plugin-version VERSION | --lock FILE] [--suggest] [--replace CHECKOUT]")
+	f := newSchemaFlags("new",
+		"--module PATH --out DIR [--config FILE] [--provider NAME] [--plugin-version VERSION | --lock FILE] [--suggest] [--replace CHECKOUT]")
 	c := scaffold.Config{Version: publishedVersion(), Notes: std.err}
 	f.StringVar(&c.Module, "module", "", "the provider's Go module path")
 	f.StringVar(&c.Out, "out", "", "a folder that is empty or does not exist")
@@ -21,7 +22,8 @@ func runNew(ctx context.Context, args []string, std streams) error {
 	if err := f.parse(args, std, "module", "out"); err != nil {
 		return err
 	}
-	if c.Schema = f.schema; c.PluginVersion != "" && c.Lock != "" {
+	c.Schema = f.schema
+	if c.PluginVersion != "" && c.Lock != "" {
 		return f.wrong("--plugin-version and --lock say the same thing: keep one")
 	}
 	ctx, stop := trapSignals(ctx)

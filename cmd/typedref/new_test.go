@@ -18,7 +18,8 @@ const (
 		"provider":{"block":{"attributes":{"api_token":{"type":"string","required":true},"token_url":{"type":"string","optional":true},
 			"ca_file":{"type":"string","optional":true}}}},
 		"resource_schemas":{
-			"t_network":{"block":{"attributes":{"id":{"type":"string","computed":true},"slug":{"type":"string","required":true,"description":"Its slug."}}}},
+			"t_network":{"block":{"attributes":{"id":{"type":"string","computed":true},
+				"slug":{"type":"string","required":true,"description":"Its slug."}}}},
 			"t_server":{"block":{"attributes":{"id":{"type":"string","computed":true},"network_id":{"type":"number","required":true}}}}}}}}`
 	lockFile = "# Written by Terraform.\nprovider \"other.example/acme/t\" {\n  version = \"1.2.3\"\n  hashes = [\"h1:a\"]\n}\n"
 )
@@ -32,7 +33,8 @@ func TestNew(t *testing.T) {
 	w := newWorkspace(t, "")
 	testmod.Write(t, w.dir, "schema.json", newSchema)
 	testmod.Write(t, w.dir, ".terraform.lock.hcl", lockFile)
-	testmod.Write(t, w.dir, "docs.yaml", "resources:\n  t_server: {description: Runs things., argumentDocs: {network_id: '- (Required) Where it runs.'}}\n")
+	testmod.Write(t, w.dir, "docs.yaml",
+		"resources:\n  t_server: {description: Runs things., argumentDocs: {network_id: '- (Required) Where it runs.'}}\n")
 	testmod.Write(t, w.dir, "typedref.yaml", `prefix: t
 module: example.com/old
 follow: false # Not yet.
@@ -46,11 +48,14 @@ resources:
 		"ca_file is named as a file, so a namespace's ProviderConfig refuses it", "1 suggested references")
 	out := filepath.Join(w.dir, "out")
 	for file, wants := range map[string][]string{
-		"typedref.yaml": {"module: example.com/new", "follow: false # Not yet.", "orderDeletion: true", "integers: ids", "requireReferences: true",
+		"typedref.yaml": {"module: example.com/new", "follow: false # Not yet.",
+			"orderDeletion: true", "integers: ids", "requireReferences: true",
 			"api_token: sensitive: true", "ca_file: clusterOnly: true",
 			"source: example.com/acme/t", "version: 1.2.3", "network_id: {terraformName: t_network, attribute: id} # suggested"},
-		"package/crds/t.t.m.crossplane.io_nets.yaml":               {"name: v1beta1"},
-		"package/crds/t.t.crossplane.io_servers.yaml":              {"Runs things.", "Where it runs.", "set networkId, networkIdRef or networkIdSelector"},
+		"package/crds/t.t.m.crossplane.io_nets.yaml": {"name: v1beta1"},
+		"package/crds/t.t.crossplane.io_servers.yaml": {
+			"Runs things.", "Where it runs.", "set networkId, networkIdRef or networkIdSelector",
+		},
 		"package/crds/t.m.crossplane.io_providerconfigs.yaml":      {"required: - apiTokenSecretRef", "tokenUrl: type: string"},
 		"examples-generated/namespaced/t/server.yaml":              {"networkIdRef: name: example"},
 		"internal/controller/cluster/t/network/zz_controller.go":   {"NewNameAsExternalName"},
@@ -70,14 +75,18 @@ resources:
 	// The command line and the repository's own generator agree, until that has configurators.
 	const generate = "generate --schema @/out/config/schema.json --config @/out/typedref.yaml --out @/out --check"
 	w.run(generate, 0, "up to date")
-	configure := strings.NewReplacer("\t// p.Add", "\tp.Add", "\t// \tr.UseAsync = false", `r.Kind = "Fabric"`, "\t// })", "\t})").Replace(testmod.Read(t, out, "config/configure.go"))
+	configure := strings.NewReplacer("\t// p.Add", "\tp.Add", "\t// \tr.UseAsync = false",
+		`r.Kind = "Fabric"`, "\t// })", "\t})").Replace(testmod.Read(t, out, "config/configure.go"))
 	testmod.Write(t, out, "config/configure.go", configure)
 	w.run(generate, 1, "has configurators", "make generate")
 	testmod.Go(t, out, "run", "-ldflags=-s -w", "./cmd/generator")
-	if !strings.Contains(testmod.Read(t, out, "apis/cluster/t/v1beta1/zz_fabric_types.go"), "type Fabric struct") || testmod.Read(t, out, "config/configure.go") != configure {
+	if !strings.Contains(testmod.Read(t, out, "apis/cluster/t/v1beta1/zz_fabric_types.go"), "type Fabric struct") ||
+		testmod.Read(t, out, "config/configure.go") != configure {
 		t.Error("the configurator was not used, or not kept")
 	}
-	if deps := testmod.Go(t, out, "list", "-deps", "./cmd/provider"); strings.Contains(deps, "controller-tools") || strings.Contains(deps, "typedref/internal/generate") || strings.Contains(deps, "typedref/pkg/types") {
+	deps := testmod.Go(t, out, "list", "-deps", "./cmd/provider")
+	if strings.Contains(deps, "controller-tools") ||
+		strings.Contains(deps, "typedref/internal/generate") || strings.Contains(deps, "typedref/pkg/types") {
 		t.Error("the provider links the generator")
 	}
 }

@@ -73,7 +73,10 @@ func printGraph(std streams, plan *reference.Plan, filter graph.Filter) error {
 
 func printTable(out io.Writer, plan *reference.Plan) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	rows := []reference.Row{{Resource: "RESOURCE", Path: "PATH", CtyType: "TERRAFORM", GoType: "GO", Target: "TARGET", Source: "SOURCE", Options: "OPTIONS", Reason: "REASON"}}
+	rows := []reference.Row{{
+		Resource: "RESOURCE", Path: "PATH", CtyType: "TERRAFORM", GoType: "GO",
+		Target: "TARGET", Source: "SOURCE", Options: "OPTIONS", Reason: "REASON",
+	}}
 	hasOptions := false
 	for _, b := range plan.Bindings() {
 		rows, hasOptions = append(rows, b.Row()), hasOptions || b.Row().Options != ""

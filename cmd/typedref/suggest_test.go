@@ -47,7 +47,10 @@ func TestSuggestAndGraph(t *testing.T) {
     }
   ]
 }`, ""},
-		{"suggest --output go", suggestConfig, 0, `r.References["repository_ids"] = trconfig.To("acme_repository", trconfig.Attribute("repo_id"))`, ""},
+		{
+			"suggest --output go", suggestConfig, 0,
+			`r.References["repository_ids"] = trconfig.To("acme_repository", trconfig.Attribute("repo_id"))`, "",
+		},
 		{"suggest --output yaml", suggestConfig, 0, suggestedYAML, ""},
 		{"suggest --output yaml", string(wide), 0, suggestedYAML, ""},
 		{"suggest --output yaml", suggestedYAML, 0, suggestedYAML, "No suggestions"},

@@ -51,7 +51,8 @@ func (e *env) resolveInTwoSteps(t *testing.T) string {
 	o.WaitReady(t)
 	versions := o.Watch(t)
 	late := e.target(t, "late", "22")
-	_, err := e.Kubectl("", "patch", "monitors.monitor.datadog.crossplane.io", late.Name, "--subresource=status", "--type=merge", `--patch={"status":{"atProvider":{"id":"22"}}}`)
+	_, err := e.Kubectl("", "patch", "monitors.monitor.datadog.crossplane.io", late.Name,
+		"--subresource=status", "--type=merge", `--patch={"status":{"atProvider":{"id":"22"}}}`)
 	rig.Must(t, err)
 	e.provider.Reconcile(t, o)
 	for u := range versions {

@@ -25,7 +25,8 @@ func TestExactValues(t *testing.T) {
 	}
 	apply := func(t *testing.T, manifest string) rig.Object { return e.Apply(t, manifest, "--server-side")[0] }
 
-	e.vendor.Seed("slo", `{"id":"old","name":"imported","type":"monitor","thresholds":[{"timeframe":"7d","target":99.9}],"monitor_ids":`+three+`}`)
+	e.vendor.Seed("slo",
+		`{"id":"old","name":"imported","type":"monitor","thresholds":[{"timeframe":"7d","target":99.9}],"monitor_ids":`+three+`}`)
 	e.vendor.Seed("downtime", `{"id":`+big+`,"scope":["imported-one"],"timezone":"UTC","monitor_id":`+big+`}`)
 	var (
 		literal      = apply(t, slo("literal", "monitorIds: "+three))

@@ -47,7 +47,8 @@ func (e *env) createSLOs(t *testing.T, scope string, latency, errors int64) []ri
 func (e *env) deleteAll(t *testing.T, objects []rig.Object) {
 	ids := make([]string, len(objects))
 	for i, o := range objects {
-		if ids[i] = o.ExternalName(t); e.vendor.Field(vendorKind(o), ids[i], "id") == "" {
+		ids[i] = o.ExternalName(t)
+		if e.vendor.Field(vendorKind(o), ids[i], "id") == "" {
 			t.Errorf("Datadog does not have %s", o)
 		}
 	}

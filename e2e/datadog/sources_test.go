@@ -26,7 +26,8 @@ func TestSources(t *testing.T) {
 	e.settle(t, monitor)
 	writes := len(e.vendor.Writes("Disk is filling"))
 	e.provider.Restart(t)
-	if e.settle(t, monitor); len(e.vendor.Writes("Disk is filling")) != writes {
+	e.settle(t, monitor)
+	if len(e.vendor.Writes("Disk is filling")) != writes {
 		t.Error("the text was written again, so Terraform sees a difference")
 	}
 	runbooks.Delete(t)

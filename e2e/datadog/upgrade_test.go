@@ -44,7 +44,8 @@ func TestUpgrade(t *testing.T) {
 	unchanged("[7,12345678]")
 
 	// The check that the manual gives finds what an int64 cannot hold.
-	fraction := e.Create(t, strings.Replace(slo("fraction", "monitorIds: [1.5]"), "metadata: {", `metadata: {annotations: {crossplane.io/paused: "true"}, `, 1))[0]
+	fraction := e.Create(t,
+		strings.Replace(slo("fraction", "monitorIds: [1.5]"), "metadata: {", `metadata: {annotations: {crossplane.io/paused: "true"}, `, 1))[0]
 	out, err := e.Kubectl("", "get", crd.Name, "-A", "-o", `jsonpath={range .items[*]}{.metadata.name}={..monitorIds}{"\n"}{end}`)
 	rig.Must(t, err)
 	found := regexp.MustCompile(`(?m)^(.*)=.*(\.|e|[0-9]{19})`).FindAllStringSubmatch(out, -1)

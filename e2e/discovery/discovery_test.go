@@ -81,13 +81,15 @@ func testAWS(t *testing.T, c *rig.Cluster) {
 	typedref := rig.Build(t, rig.Path(), "./cmd/typedref")
 	// One kind of the entry's thousand is enough to generate.
 	rig.Must(t, os.WriteFile(filepath.Join(work, "typedref.yaml"), []byte(
-		"{prefix: aws, module: example.com/provider-aws, resources: {aws_cloudwatch_log_group: {kind: Group, shortGroup: cloudwatchlogs}}}"), 0o600))
+		"{prefix: aws, module: example.com/provider-aws, resources: {aws_cloudwatch_log_group: {kind: Group, shortGroup: cloudwatchlogs}}}"),
+		0o600))
 	for _, name := range []string{"go.mod", "go.sum"} {
 		text, err := os.ReadFile(rig.Path(name))
 		rig.Must(t, err)
 		rig.Must(t, os.WriteFile(filepath.Join(work, name), text, 0o600))
 	}
-	rig.Go(t, work, "mod", "edit", "-module=example.com/provider-aws", "-require=github.com/typedref/typedref@v0.0.0", "-replace=github.com/typedref/typedref="+rig.Path())
+	rig.Go(t, work, "mod", "edit", "-module=example.com/provider-aws",
+		"-require=github.com/typedref/typedref@v0.0.0", "-replace=github.com/typedref/typedref="+rig.Path())
 	schema, stream := filepath.Join(entry, "schema.json"), filepath.Join(entry, "query.jsonl")
 	output(t, typedref, "generate", "--schema", schema, "--config", filepath.Join(work, "typedref.yaml"), "--out", work)
 	c.InstallCRDs(t, filepath.Join(work, "package", "crds"))
@@ -111,8 +113,10 @@ func testAWS(t *testing.T, c *rig.Cluster) {
 		t.Fatalf("a stream cut after one result gave %v and\n%s", err, partial)
 	}
 	for _, flag := range []string{"--validate=false", "--prune", "--server-side"} {
-		out, err := c.Kubectl(string(partial), "apply", "-f", "-", "--selector=run=aws", "--prune-allowlist=cloudwatchlogs.aws.crossplane.io/v1alpha1/Group", flag)
-		if err == nil || !strings.Contains(strings.ToLower(err.Error()), "kind") || strings.Count(out, "\n") != 1 || strings.Contains(out, "pruned") {
+		out, err := c.Kubectl(string(partial), "apply", "-f", "-", "--selector=run=aws",
+			"--prune-allowlist=cloudwatchlogs.aws.crossplane.io/v1alpha1/Group", flag)
+		if err == nil || !strings.Contains(strings.ToLower(err.Error()), "kind") ||
+			strings.Count(out, "\n") != 1 || strings.Contains(out, "pruned") {
 			t.Errorf("kubectl apply %s should apply one object and fail, and gave %v and\n%s", flag, err, out)
 		}
 	}
@@ -124,7 +128,8 @@ func startMock(t *testing.T, c *rig.Cluster, binary string) (url string) {
 	mock := c.Run(t, binary, nil, "--port=0")
 	rig.Eventually(t, func() error {
 		var whole bool
-		if url, _, whole = strings.Cut(mock.Output(), "\n"); !whole {
+		url, _, whole = strings.Cut(mock.Output(), "\n")
+		if !whole {
 			return errors.New("the mock has printed no URL")
 		}
 		return nil

@@ -79,12 +79,14 @@ func TestGitHub(t *testing.T) {
 
 	t.Run("the CRD knows the kinds", func(t *testing.T) {
 		t.Parallel()
-		_, err := c.Kubectl(strings.Replace(manifest("ruleset.yaml"), "kind: CustomRole", "kind: Repository", 1), "create", "--dry-run=server", "-f", "-")
+		_, err := c.Kubectl(strings.Replace(manifest("ruleset.yaml"), "kind: CustomRole", "kind: Repository", 1),
+			"create", "--dry-run=server", "-f", "-")
 		if err == nil || !strings.Contains(err.Error(), `"Team", "CustomRole"`) {
 			t.Errorf("an unknown kind gave %v", err)
 		}
 		rig.Eventually(t, func() error { // The schema is published a little after the CRD.
-			out, err := c.Kubectl("", "explain", "--api-version=org.github.m.crossplane.io/v1alpha1", "rulesets.spec.forProvider.bypassActors.actorIdRef.kind")
+			out, err := c.Kubectl("", "explain", "--api-version=org.github.m.crossplane.io/v1alpha1",
+				"rulesets.spec.forProvider.bypassActors.actorIdRef.kind")
 			if err == nil && (!strings.Contains(out, "Team") || !strings.Contains(out, "CustomRole")) {
 				t.Fatalf("kubectl explain does not list the kinds:\n%s", out)
 			}

@@ -106,7 +106,8 @@ func literals(t *testing.T, s scenario) {
 
 // imports: late-initialization copies the vendor's values, and sends none back.
 func imports(t *testing.T, s scenario) {
-	s.seed(t, "/"+strings.ToLower(s.kind)+"s/"+s.id, fmt.Sprintf(`{"name":%q,"public":true,"network_id":%s,"peer_ids":%s}`, s.name, odd, allIDs))
+	s.seed(t, "/"+strings.ToLower(s.kind)+"s/"+s.id,
+		fmt.Sprintf(`{"name":%q,"public":true,"network_id":%s,"peer_ids":%s}`, s.name, odd, allIDs))
 	o := s.create(t, s.kind, s.name, s.id, "")
 	s.waitExact(t, o, odd, allIDs)
 	s.settle(t, o)

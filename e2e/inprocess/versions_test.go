@@ -57,7 +57,8 @@ func TestVersions(t *testing.T) {
 			r.Version, r.PreviousVersions = "v1beta1", []string{"v1alpha1"}
 			trconfig.Field(r, "quota", trconfig.AsInt64())
 		}`)
-		edit(t, filepath.Join(dir, "cmd", "generator", "main.go"), "pipeline.WithCRDs()", "pipeline.WithCRDs(), pipeline.AfterAll(pipeline.ConversionWebhook())")
+		edit(t, filepath.Join(dir, "cmd", "generator", "main.go"), "pipeline.WithCRDs()",
+			"pipeline.WithCRDs(), pipeline.AfterAll(pipeline.ConversionWebhook())")
 		rig.Must(t, os.CopyFS(filepath.Join(dir, "cmd", "webhook"), os.DirFS("testdata/webhook")))
 	})
 	for name, c := range map[string]struct {
@@ -71,11 +72,13 @@ func TestVersions(t *testing.T) {
 				firewall := func(version string) rig.Object {
 					return cluster.Object("cloud.acme.crossplane.io/"+version, "Firewall", "", written)
 				}
-				cluster.Create(t, fmt.Sprintf("{apiVersion: cloud.acme.crossplane.io/%s, kind: Firewall, metadata: {name: %[1]s}, spec: {forProvider: {name: f, quota: %s, peerIds: [%s, %[2]s]}}}", written, odd, even))
+				cluster.Create(t, fmt.Sprintf("{apiVersion: cloud.acme.crossplane.io/%s, kind: Firewall, metadata: "+
+					"{name: %[1]s}, spec: {forProvider: {name: f, quota: %s, peerIds: [%s, %[2]s]}}}", written, odd, even))
 				firewall(read).WaitField(t, "spec.forProvider.quota", c.want)
 				// A client of the other version writes the whole object back.
 				firewall(read).Patch(t, `{"spec":{"forProvider":{"public":true}}}`)
-				if firewall(written).WaitField(t, "spec.forProvider.public", "true"); c.want == odd {
+				firewall(written).WaitField(t, "spec.forProvider.public", "true")
+				if c.want == odd {
 					firewall(written).WaitField(t, "spec.forProvider.quota", odd)
 				}
 				firewall(written).WaitField(t, "spec.forProvider.peerIds", "["+even+","+odd+"]")

@@ -45,7 +45,8 @@ func start(t *testing.T, module string, env []string) *world {
 	w.InstallCRDs(t, filepath.Join(module, "package", "crds"))
 	api := w.Run(t, rig.Build(t, module, "./cmd/api"), nil, "-port=0")
 	rig.Eventually(t, func() error {
-		if w.endpoint = regexp.MustCompile(`http://\S+\n`).FindString(api.Output()); w.endpoint == "" {
+		w.endpoint = regexp.MustCompile(`http://\S+\n`).FindString(api.Output())
+		if w.endpoint == "" {
 			return errors.New("the API has not started")
 		}
 		return nil

@@ -17,7 +17,8 @@ func Datadog(t testing.TB) *Server {
 			return nil, err
 		}
 		id := s.newID(o)
-		if o["id"] = id; kind == "slo" {
+		o["id"] = id
+		if kind == "slo" {
 			o["id"] = "slo" + id.String()
 		}
 		return envelope(r, s.put(kind, o)), nil

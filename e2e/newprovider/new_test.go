@@ -23,7 +23,8 @@ const big = "9007199254740993" // 2^53+1
 
 // fromDocs returns the blocks of docs/new.md that are in a language.
 func fromDocs(t *testing.T, language string) (blocks []string) {
-	for _, m := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(testmod.Read(t, rig.Path("docs"), "new.md"), -1) {
+	for _, m := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(testmod.Read(t, rig.Path("docs"), "new.md"),
+		-1) {
 		blocks = append(blocks, m[1])
 	}
 	return blocks
@@ -37,7 +38,8 @@ func scaffold(t *testing.T, env []string) string {
 	rig.Must(t, os.RemoveAll(dir))
 	rig.Must(t, os.MkdirAll(dir, 0o750))
 	testmod.Run(t, dir, rig.Build(t, rig.Path(), "./cmd/typedref"),
-		"new", "--schema", filepath.Join(dumped, "schema.json"), "--module", "example.com/provider-datadog", "--out", ".", "--replace", rig.Path())
+		"new", "--schema", filepath.Join(dumped, "schema.json"), "--module",
+		"example.com/provider-datadog", "--out", ".", "--replace", rig.Path())
 	if config := testmod.Read(t, dir, "typedref.yaml"); !strings.Contains(config, "version: 2.12.0") {
 		t.Errorf("the lock file's version is not in:\n%s", config)
 	}
@@ -56,7 +58,8 @@ func TestFromASchemaToAReadyObject(t *testing.T) {
 	binary := rig.Build(t, dir, "./cmd/provider")
 
 	// The image installs the plugin so.
-	install := exec.CommandContext(t.Context(), "sh", "-c", `"$0" --print-plugin > plugin.tf.json && terraform init && ls -d .terraform/providers/*/hashicorp/datadog/2.12.0`, binary)
+	install := exec.CommandContext(t.Context(), "sh", "-c",
+		`"$0" --print-plugin > plugin.tf.json && terraform init && ls -d .terraform/providers/*/hashicorp/datadog/2.12.0`, binary)
 	install.Dir, install.Env = t.TempDir(), append(os.Environ(), env...)
 	if out, err := install.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
@@ -65,7 +68,8 @@ func TestFromASchemaToAReadyObject(t *testing.T) {
 	// It starts before its CRDs are there.
 	c, vendor, ports := rig.Start(t), mock.Datadog(t), rig.FreePorts(t, 2)
 	metrics, health := fmt.Sprint("127.0.0.1:", ports[0]), fmt.Sprint("127.0.0.1:", ports[1])
-	provider := c.Run(t, binary, append(env, "LEADER_ELECTION=true", "POD_NAMESPACE=default"), "--debug", "--metrics-bind-address="+metrics, "--health-probe-bind-address="+health)
+	provider := c.Run(t, binary, append(env, "LEADER_ELECTION=true", "POD_NAMESPACE=default"),
+		"--debug", "--metrics-bind-address="+metrics, "--health-probe-bind-address="+health)
 	serves(t, health+"/readyz", "ok")
 	rig.Eventually(t, func() error {
 		_, err := c.Kubectl("", "get", "lease", "crossplane-leader-election-provider-datadog")
@@ -79,7 +83,8 @@ func TestFromASchemaToAReadyObject(t *testing.T) {
 	vendor.Reserve("latency", 9007199254740993)
 	vendor.Reserve("errors", 12345678)
 	// Terraform would take this key for a template.
-	manifests := strings.NewReplacer("YOUR-API-KEY", "hush-${file", "spec:\n  apiKeySecretRef", "spec:\n  apiUrl: "+vendor.URL+"\n  apiKeySecretRef").Replace(fromDocs(t, "yaml")[1])
+	manifests := strings.NewReplacer("YOUR-API-KEY", "hush-${file", "spec:\n  apiKeySecretRef",
+		"spec:\n  apiUrl: "+vendor.URL+"\n  apiKeySecretRef").Replace(fromDocs(t, "yaml")[1])
 	objects := c.Apply(t, manifests, "--server-side")
 	config, latency, slo := objects[1], objects[2], objects[3]
 	arrives := func(want string) {
@@ -133,7 +138,10 @@ func otherConfigs(t *testing.T, c *rig.Cluster, vendor *mock.Server) {
 apiVersion: datadog.crossplane.io/v1beta1
 kind: ProviderConfig
 metadata: {name: default}
-spec: {apiUrl: %[1]q, apiKeySecretRef: {namespace: default, name: datadog, key: api}, appKeySecretRef: {namespace: default, name: datadog, key: app}}
+spec:
+  apiUrl: %[1]q
+  apiKeySecretRef: {namespace: default, name: datadog, key: api}
+  appKeySecretRef: {namespace: default, name: datadog, key: app}
 ---
 apiVersion: datadog.datadog.crossplane.io/v1alpha1
 kind: Monitor
@@ -147,7 +155,10 @@ metadata: {name: team}
 apiVersion: datadog.m.crossplane.io/v1beta1
 kind: ProviderConfig
 metadata: {name: own, namespace: team}
-spec: {apiUrl: %[1]q, apiKeySecretRef: {namespace: default, name: datadog, key: api}, appKeySecretRef: {namespace: default, name: datadog, key: app}}
+spec:
+  apiUrl: %[1]q
+  apiKeySecretRef: {namespace: default, name: datadog, key: api}
+  appKeySecretRef: {namespace: default, name: datadog, key: app}
 ---
 apiVersion: datadog.datadog.m.crossplane.io/v1alpha1
 kind: Monitor

@@ -75,7 +75,9 @@ func BenchmarkReapplied(b *testing.B) {
 						s.sent(s.apply("warm", "poolIdRef: {name: $a}"))
 						var stop func()
 						defer func() { stop() }()
-						return untilReady(b, s.object("Thing", "x"), func() { _, stop = s.reapplying("x", "rule: [{poolIdRef: {name: $a}}]", tool == "forcing") })
+						return untilReady(b, s.object("Thing", "x"), func() {
+							_, stop = s.reapplying("x", "rule: [{poolIdRef: {name: $a}}]", tool == "forcing")
+						})
 					})
 				})
 			}

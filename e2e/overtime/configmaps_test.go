@@ -19,14 +19,16 @@ import (
 func newConfigMapTally(t testing.TB) *tally {
 	q := newTally(t)
 	q.mgr = watch.WithConfigMaps(q.mgr)
-	q.cluster.Object("example.org/v1", "Node", "default", "fenced").Patch(t, `{"spec":{"forProvider":{"oneRef":null,"textRef":{"name":"fence","key":"id"}}}}`)
+	q.cluster.Object("example.org/v1", "Node", "default", "fenced").Patch(t,
+		`{"spec":{"forProvider":{"oneRef":null,"textRef":{"name":"fence","key":"id"}}}}`)
 	fence := q.configMap("fence", "", "")
 	q.moveFence = func(to string) { fence.Patch(t, `{"data":{"id":"`+to+`"}}`) }
 	return q
 }
 
 func (q *tally) configMap(name, metadata, data string) rig.Object {
-	return q.cluster.Create(q.t, fmt.Sprintf("---\n{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: %s, %s}, data: {%s}}", name, metadata, data))[0]
+	return q.cluster.Create(q.t,
+		fmt.Sprintf("---\n{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: %s, %s}, data: {%s}}", name, metadata, data))[0]
 }
 
 func TestOnlyTheKeyThatIsReadWakes(t *testing.T) {
@@ -57,7 +59,9 @@ func TestOtherConfigMapsAreNotHeld(t *testing.T) {
 		text := strings.Repeat("x", size)
 		for i := range count / 2 {
 			// As kubectl apply leaves it.
-			applied := metav1.ObjectMeta{Namespace: "default", Name: fmt.Sprint(prefix, i), Annotations: map[string]string{corev1.LastAppliedConfigAnnotation: text}}
+			applied := metav1.ObjectMeta{
+				Namespace: "default", Name: fmt.Sprint(prefix, i), Annotations: map[string]string{corev1.LastAppliedConfigAnnotation: text},
+			}
 			rig.Must(t, q.cluster.Client.Create(t.Context(), &corev1.ConfigMap{ObjectMeta: applied, Data: map[string]string{"page": text}}))
 		}
 	}
@@ -83,7 +87,8 @@ func TestOtherConfigMapsAreNotHeld(t *testing.T) {
 		t.Fatal("the control has not listed them")
 	}
 	theirs := heap() - before - ours
-	if t.Logf("the watch holds %.1f MiB, and a cache of metadata %.1f MiB", ours/(1<<20), theirs/(1<<20)); ours > count*size/10 || theirs < count*size/2 {
+	t.Logf("the watch holds %.1f MiB, and a cache of metadata %.1f MiB", ours/(1<<20), theirs/(1<<20))
+	if ours > count*size/10 || theirs < count*size/2 {
 		t.Error("the watch holds their data, or the control does not")
 	}
 }

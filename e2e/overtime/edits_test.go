@@ -51,7 +51,8 @@ func TestEditsByDefault(t *testing.T) {
 // The reconciler's own write of status is the only request.
 func aSettledObject(s site) {
 	s.pools("a=7")
-	o := s.apply("x", "poolIdRef: {name: $a}, moreIdsSelector: {matchLabels: {team: $red}}, ownersRefs: {k: {name: $a}}, rule: [{poolIdRef: {name: $a}}]")
+	o := s.apply("x",
+		"poolIdRef: {name: $a}, moreIdsSelector: {matchLabels: {team: $red}}, ownersRefs: {k: {name: $a}}, rule: [{poolIdRef: {name: $a}}]")
 	s.sent(o, "pool_id=7")
 	s.settles(o)
 	seen := len(s.provider.Requests(s.t))
@@ -88,7 +89,8 @@ func editOfALiteralList(s site) {
 
 func aCopy(s site) {
 	s.pools("a=7")
-	o := s.apply("x", "poolIdSelector: {matchLabels: {team: $red}}, moreIdsRefs: [{name: $a}], ownersRefs: {k: {name: $a}}, rule: [{poolIdRef: {name: $a}}]")
+	o := s.apply("x",
+		"poolIdSelector: {matchLabels: {team: $red}}, moreIdsRefs: [{name: $a}], ownersRefs: {k: {name: $a}}, rule: [{poolIdRef: {name: $a}}]")
 	s.sent(o, "pool_id=7", "more_ids=[7]", "owners.k=7", "rule[0].pool_id=7")
 
 	exported, to := o.Get(s.t), s
@@ -163,7 +165,8 @@ func aListWithAMergeKey(s site) {
 	s.sent(o, "port[0].pool_id=7", "port[1].pool_id=7")
 	s.settles(o)
 	generation := o.Get(s.t).GetGeneration()
-	if s.apply("x", spec); o.Get(s.t).GetGeneration() != generation {
+	s.apply("x", spec)
+	if o.Get(s.t).GetGeneration() != generation {
 		s.t.Error("a re-apply changed the spec")
 	}
 	s.recreate("a=8")
@@ -218,7 +221,8 @@ func aTerminatingTarget(s site) {
 	// The provider's cache has seen that once it has seen this.
 	s.pools("c=9,blue")
 	s.sent(s.apply("probe", "poolIdRef: {name: $c}"))
-	s.sent(s.apply("x", "poolIdSelector: {matchLabels: {team: $red}}, poolIdsSelector: {matchLabels: {team: $red}}"), "pool_id=8", "pool_ids=[8]")
+	s.sent(s.apply("x", "poolIdSelector: {matchLabels: {team: $red}}, poolIdsSelector: {matchLabels: {team: $red}}"),
+		"pool_id=8", "pool_ids=[8]")
 }
 
 func alwaysAndOptional(s site) {
@@ -228,7 +232,8 @@ func alwaysAndOptional(s site) {
 	generation := o.Get(s.t).GetGeneration()
 	s.object("Pool", "a").Delete(s.t)
 	s.says(o, "False", "zoneId: the field keeps 7", "restore the target")
-	if s.settles(o); o.Get(s.t).GetGeneration() != generation {
+	s.settles(o)
+	if o.Get(s.t).GetGeneration() != generation {
 		s.t.Error("the spec was written")
 	}
 	s.pools("a=8")
@@ -288,7 +293,8 @@ func waitForReady(s site) {
 	o := s.apply("x", "readyIdRef: {name: $a}")
 	o.WaitCondition(s.t, "Synced", "False", "spec.forProvider.readyId", "waits until its condition Ready is True")
 	s.neverSent(o, ".")
-	s.object("Pool", "a").PatchStatus(s.t, `{"conditions":[{"type":"Ready","status":"True","reason":"Available","lastTransitionTime":"2026-01-01T00:00:00Z"}]}`)
+	s.object("Pool", "a").PatchStatus(s.t,
+		`{"conditions":[{"type":"Ready","status":"True","reason":"Available","lastTransitionTime":"2026-01-01T00:00:00Z"}]}`)
 	s.sent(o, "ready_id=7")
 }
 
@@ -319,7 +325,8 @@ func tooManyAppendedValues(s site) {
 		refs[i] = fmt.Sprintf("{name: $p%d}", i)
 	}
 	o := s.apply("x", "labelsRefs: ["+strings.Join(refs, ", ")+"]")
-	o.WaitCondition(s.t, "Synced", "False", "spec.forProvider.labels: with its 1000 resolved values", "262144", "write some of the values in place of their references")
+	o.WaitCondition(s.t, "Synced", "False", "spec.forProvider.labels: with its 1000 resolved values",
+		"262144", "write some of the values in place of their references")
 	s.neverSent(o, ".")
 	s.apply("x", "labels: "+toJSON(labels[:n/2])+", labelsRefs: ["+strings.Join(refs[n/2:], ", ")+"]")
 	s.sent(o, "labels="+toJSON(labels))

@@ -59,7 +59,8 @@ func followingCases(t *testing.T, b build) {
 func everyShapeFollowsItsReferences(s site) {
 	spec := func(name string) string {
 		return strings.ReplaceAll(`poolIdRef: REF, eitherIdRef: REF, poolIdsRefs: [{name: $c}, REF], queryRefs: [{name: $c}, REF],
-			moreIds: [1], moreIdsRefs: [REF], ownersRefs: {k: REF}, rule: [{poolIdRef: REF, ownersRefs: {k: REF}, moreIdsRefs: [REF]}]`, "REF", "{name: $"+name+"}")
+			moreIds: [1], moreIdsRefs: [REF], ownersRefs: {k: REF}, rule: [{poolIdRef: REF, ownersRefs: {k: REF}, moreIdsRefs: [REF]}]`,
+			"REF", "{name: $"+name+"}")
 	}
 	all := func(id string) []string {
 		return strings.Fields(strings.ReplaceAll(`pool_id=ID either_id=ID pool_ids=[3,ID] query="3+ID" more_ids=[1,ID] owners.k=ID
@@ -88,7 +89,8 @@ func everyShapeFollowsItsReferences(s site) {
 
 func selectorsAreFollowed(s site) {
 	spec := func(team string) string {
-		return strings.ReplaceAll("poolIdSelector: TEAM, poolIdsSelector: TEAM, moreIdsSelector: TEAM, rule: [{poolIdSelector: TEAM}]", "TEAM", "{matchLabels: {team: $"+team+"}}")
+		return strings.ReplaceAll("poolIdSelector: TEAM, poolIdsSelector: TEAM, moreIdsSelector: TEAM, rule: [{poolIdSelector: TEAM}]",
+			"TEAM", "{matchLabels: {team: $"+team+"}}")
 	}
 	s.pools("b=8", "c=9,blue")
 	o := s.apply("x", spec("red"))
@@ -112,7 +114,8 @@ func anAttributeIsFollowed(s site) {
 
 func whatIsNotFollowed(s site) {
 	s.pools("a=7")
-	o := s.apply("x", "poolIdRef: {name: $a, policy: {resolve: IfNotPresent}}, poolIds: [7], poolIdsRefs: [{name: $a}], queryRefs: [{name: $a}]")
+	o := s.apply("x",
+		"poolIdRef: {name: $a, policy: {resolve: IfNotPresent}}, poolIds: [7], poolIdsRefs: [{name: $a}], queryRefs: [{name: $a}]")
 	declining := s.apply("y", "poolIdRef: {name: $a}")
 	s.annotate(declining, follow, "false")
 	s.sent(o, `query="7"`)

@@ -112,7 +112,8 @@ func (m *model) choose() {
 		}
 		matches := m.live(w.team, w.shared)
 		kept := slices.DeleteFunc(m.chosen[f], func(n poolName) bool { return !m.isLost(n) && !slices.Contains(matches, n) })
-		if m.chosen[f] = slices.Concat(kept, matches); f.isSingle() {
+		m.chosen[f] = slices.Concat(kept, matches)
+		if f.isSingle() {
 			m.chosen[f] = m.chosen[f][:1]
 		}
 		slices.SortFunc(m.chosen[f], func(a, b poolName) int { return m.pools[a].id - m.pools[b].id })

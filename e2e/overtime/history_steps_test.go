@@ -45,7 +45,8 @@ func (h *history) step(r round) {
 		for _, i := range h.random.Perm(len(allFields()))[:h.random.IntN(4)] {
 			h.edit(allFields()[i], h.anyWish(allFields()[i]))
 		}
-		if h.commit(); losesRecord {
+		h.commit()
+		if losesRecord {
 			h.preferValues(h.before)
 			h.mayStop = true
 		}
@@ -208,7 +209,8 @@ func (h *history) interleave(sequences [][]func()) {
 	for len(sequences) > 0 {
 		i := h.random.IntN(len(sequences))
 		sequences[i][0]()
-		if sequences[i] = sequences[i][1:]; len(sequences[i]) == 0 {
+		sequences[i] = sequences[i][1:]
+		if len(sequences[i]) == 0 {
 			sequences = slices.Delete(sequences, i, i+1)
 		}
 		h.pause()

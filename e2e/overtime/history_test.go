@@ -77,12 +77,14 @@ func randomHistories(t *testing.T, w *world) {
 		if r.down {
 			w.provider.Kill()
 		}
-		if all = advance(t, all, func(h *history) { h.step(r) }); r.down {
+		all = advance(t, all, func(h *history) { h.step(r) })
+		if r.down {
 			w.provider.Restart(t)
 		}
 		all = advance(t, all, (*history).settle)
 	}
-	t.Logf("%d of %d histories took %d steps each, and the vendor got %d writes", len(all), *histories, len(rounds()), len(w.vendor.Writes("")))
+	t.Logf("%d of %d histories took %d steps each, and the vendor got %d writes",
+		len(all), *histories, len(rounds()), len(w.vendor.Writes("")))
 }
 
 // advance returns the histories that have not failed.
@@ -166,7 +168,8 @@ func (h *history) agrees(u *unstructured.Unstructured) error {
 		h.choose()
 	}
 	if got, want := h.valuesIn(h.vendor.Object("thing", h.id)), h.values(); !maps.EqualFunc(got, want, slices.Equal) {
-		return errors.Errorf("the vendor has\n%v, want\n%v; the object has %s and %s", got, want, rig.Field(u, "spec.forProvider"), u.GetAnnotations()[resolved])
+		return errors.Errorf("the vendor has\n%v, want\n%v; the object has %s and %s",
+			got, want, rig.Field(u, "spec.forProvider"), u.GetAnnotations()[resolved])
 	}
 	if err := rig.Ready(u); err != nil {
 		return err

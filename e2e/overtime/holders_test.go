@@ -14,7 +14,8 @@ func theVendorsCopyHolds(s site) {
 	s.held(things[0], "$link1")
 	s.apply("link1", "query: refuse").WaitCondition(s.t, "Synced", "False", "the vendor says")
 	s.reconcile(things[0])
-	if things[0].WaitCondition(s.t, "Synced", "False", "deletion waits"); s.deletions(ids[0])[0] >= 0 {
+	things[0].WaitCondition(s.t, "Synced", "False", "deletion waits")
+	if s.deletions(ids[0])[0] >= 0 {
 		s.t.Error("the target was deleted while the vendor's copy pointed at it")
 	}
 	s.apply("link1", "")
@@ -43,7 +44,8 @@ func aLongRecordHolds(s site) {
 	s.pools("a=7")
 	rules := slices.Repeat([]string{"{poolIdRef: {name: $a}}"}, 400)
 	o := s.apply("x", "parentIdSelector: "+red+", rule: ["+strings.Join(rules, ", ")+"]")
-	if s.sent(o, "parent_id="+id); !strings.Contains(o.Get(s.t).GetAnnotations()[resolved], `"packed"`) {
+	s.sent(o, "parent_id="+id)
+	if !strings.Contains(o.Get(s.t).GetAnnotations()[resolved], `"packed"`) {
 		s.t.Fatal("the record is not long")
 	}
 	s.held(target, "$x")
@@ -60,7 +62,8 @@ func anotherNamespaceHoldsLittle(s site) {
 	used, wanted := theirs.apply("used", ""), theirs.apply("wanted", "")
 	ids := theirs.ids(used, wanted)
 	s.sent(s.apply("user", "parentIdRef: {name: $used, namespace: $theirs}"), "parent_id="+ids[0])
-	s.apply("never", "poolIdRef: {name: $absent}, parentIdRef: {name: $wanted, namespace: $theirs}").WaitCondition(s.t, "Synced", "False", "absent")
+	s.apply("never", "poolIdRef: {name: $absent}, parentIdRef: {name: $wanted, namespace: $theirs}").WaitCondition(s.t,
+		"Synced", "False", "absent")
 
 	wanted.Delete(s.t)
 	theirs.held(used, "$user")

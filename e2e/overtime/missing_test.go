@@ -59,7 +59,8 @@ func theReferenceIsTheUsers(s site) {
 }
 
 func aRestoreWritesNothing(s site) {
-	const n, spec = 10, "poolIdSelector: " + red + ", poolIdsSelector: " + red + ", moreIdsSelector: " + red + ", rule: [{poolIdSelector: " + red + "}]"
+	const n, spec = 10, "poolIdSelector: " + red + ", poolIdsSelector: " + red +
+		", moreIdsSelector: " + red + ", rule: [{poolIdSelector: " + red + "}]"
 	create := func(i int) { s.pools(fmt.Sprintf("p%d=%d", i, 10+i)) }
 	create(5)
 	o := s.commitWith(flux, "x", "", spec)
@@ -142,7 +143,8 @@ func aBurstIsTakenTogether(s site) {
 		s.sent(o, fmt.Sprintf("pool_ids[%d]=%d", targets, 99+targets))
 	}
 	updates := len(s.vendor.Writes(s.expand(`"name":"$x`))) - followers
-	if s.t.Logf("%d targets cost %d followers %d updates", targets, followers, updates); updates > targets*followers/5 {
+	s.t.Logf("%d targets cost %d followers %d updates", targets, followers, updates)
+	if updates > targets*followers/5 {
 		s.t.Error("they were not taken together")
 	}
 }

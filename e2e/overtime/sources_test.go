@@ -42,7 +42,8 @@ func TestListsAndConfigMaps(t *testing.T) {
 		"namespaces":                     aConfigMapsNamespace,
 	})
 	seen := len(w.configMapRequests(t))
-	if s.settles(o); len(w.configMapRequests(t)) != seen {
+	s.settles(o)
+	if len(w.configMapRequests(t)) != seen {
 		t.Errorf("a settled object made %+v", w.configMapRequests(t)[seen:])
 	}
 }
@@ -53,7 +54,9 @@ func (w *world) configMapRequests(t testing.TB) []rig.Request {
 
 func (s site) configMap(name, data string) rig.Object {
 	s.t.Helper()
-	return s.Create(s.t, s.expand(fmt.Sprintf("---\n{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: $%s, labels: {team: $red}}, data: {%s}}", name, data)))[0]
+	return s.Create(s.t,
+		s.expand(fmt.Sprintf("---\n{apiVersion: v1, kind: ConfigMap, metadata: {namespace: "+
+			"default, name: $%s, labels: {team: $red}}, data: {%s}}", name, data)))[0]
 }
 
 // keys spells out each KEY as the scope needs it.
@@ -115,7 +118,8 @@ func keysInABlock(s site) {
 	ids := s.configMap("ids", "id: abc, page: one")
 	spec := s.keys("rule: [{memberIdsRefs: [{name: $ids, KEY id}, {name: $a}], pageSelector: {matchLabels: {team: $red}, KEY page}}]")
 	o := s.apply("x", spec)
-	o.WaitCondition(s.t, "Synced", "False", s.expand(`rule[0].memberIds: cannot use "abc", the key "id" of ConfigMap "default/$ids", as an int64`))
+	o.WaitCondition(s.t, "Synced", "False",
+		s.expand(`rule[0].memberIds: cannot use "abc", the key "id" of ConfigMap "default/$ids", as an int64`))
 	ids.Patch(s.t, `{"data":{"id":"`+odd+`\n"}}`)
 	s.sent(o, "rule[0].member_ids=["+odd+",1,2]", `rule[0].page="one"`)
 
@@ -130,7 +134,10 @@ func keysInABlock(s site) {
 func aConfigMapsNamespace(s site) {
 	s.Create(s.t, s.expand("---\n{apiVersion: v1, kind: ConfigMap, metadata: {namespace: kube-system, name: $theirs}, data: {a: theirs}}"))
 	const elsewhere = "bodyRef: {name: $theirs, namespace: kube-system, key: a}"
-	refused := map[string]string{"bodyRef: {kind: Secret, name: a, namespace: default, key: a}": "Unsupported value", "bodyRef: {name: a, namespace: default}": "key: Required value"}
+	refused := map[string]string{
+		"bodyRef: {kind: Secret, name: a, namespace: default, key: a}": "Unsupported value",
+		"bodyRef: {name: a, namespace: default}":                       "key: Required value",
+	}
 	o := s.apply("x", elsewhere)
 	if s.namespace == "" {
 		refused["bodyRef: {name: a, key: a}"] = "namespace: Required value"

@@ -46,7 +46,8 @@ func (s site) reapplying(name, forProvider string, force bool) (o rig.Object, st
 	})
 	wg.Go(func() {
 		for range due {
-			if time.Sleep(30*time.Millisecond + rand.N(20*time.Millisecond)); ctx.Err() == nil {
+			time.Sleep(30*time.Millisecond + rand.N(20*time.Millisecond))
+			if ctx.Err() == nil {
 				if err := s.ServerSideApply(s.t, manifest, force); err != nil && !kerrors.IsConflict(err) && ctx.Err() == nil {
 					s.t.Error(err)
 				}

@@ -18,7 +18,8 @@ func TestAnUpgradeChangesNoValue(t *testing.T) {
 	for _, s := range []site{stale, fresh} {
 		s.pools("a=7", "b="+odd)
 		o := s.apply("x", spec)
-		if s.sent(o, old...); o.Field(t, "metadata.annotations[typedref.github.io/filled]") == "" {
+		s.sent(o, old...)
+		if o.Field(t, "metadata.annotations[typedref.github.io/filled]") == "" {
 			t.Fatal("the release did not store its annotations")
 		}
 	}
@@ -29,7 +30,8 @@ func TestAnUpgradeChangesNoValue(t *testing.T) {
 	writes := len(w.vendor.Writes(""))
 
 	w.provider = w.Run(t, generate(t, "upgraded", optedIn).binary, nil, w.flags()...)
-	stale.says(stale.object("Thing", "x"), "False", "poolId: the reference now gives 17", `owners["k"]: the reference now gives 17`, "rule[0].poolId: the reference now gives 17", "moreIds: the field keeps 7, "+odd)
+	stale.says(stale.object("Thing", "x"), "False", "poolId: the reference now gives 17",
+		`owners["k"]: the reference now gives 17`, "rule[0].poolId: the reference now gives 17", "moreIds: the field keeps 7, "+odd)
 	fresh.says(fresh.object("Thing", "x"), "True")
 	for _, s := range []site{stale, fresh} {
 		o := s.object("Thing", "x")

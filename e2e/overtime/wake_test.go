@@ -25,7 +25,8 @@ func TestWithItsHookOffNothingWakes(t *testing.T) {
 	s.recreate("a=8")
 	// The provider has seen the new target once another object has its value.
 	s.sent(s.apply("probe", "poolIdRef: {name: $a}"), "pool_id=8")
-	if s.quiet(o); s.vendor.Field("thing", s.id(o), "pool_id") != "7" {
+	s.quiet(o)
+	if s.vendor.Field("thing", s.id(o), "pool_id") != "7" {
 		t.Error("the object was woken")
 	}
 	s.poke(o)
@@ -37,7 +38,8 @@ func aFailingCreateBacksOff(s site) {
 	s.pools("a=7")
 	o := s.apply("x", "query: refuse, poolIdRef: {name: $a}")
 	o.WaitCondition(s.t, "Synced", "False", "the vendor says")
-	if s.quiet(o); len(s.vendor.Writes(o.Name)) > 8 {
+	s.quiet(o)
+	if len(s.vendor.Writes(o.Name)) > 8 {
 		s.t.Errorf("%d attempts came before a pause of 5 s", len(s.vendor.Writes(o.Name)))
 	}
 }
@@ -51,7 +53,8 @@ func (s site) quiet(o rig.Object) {
 	}
 	rig.Eventually(s.t, func() error {
 		before := count()
-		if time.Sleep(5 * time.Second); count() != before {
+		time.Sleep(5 * time.Second)
+		if count() != before {
 			return errors.Errorf("%s is still being reconciled", o)
 		}
 		return nil

@@ -79,7 +79,8 @@ func newTally(t testing.TB) *tally {
 }
 
 func (q *tally) node(name, metadata, forProvider string) rig.Object {
-	return q.cluster.Create(q.t, fmt.Sprintf("---\n{apiVersion: example.org/v1, kind: Node, metadata: {namespace: default, name: %s, %s}, spec: {forProvider: {%s}}}", name, metadata, forProvider))[0]
+	return q.cluster.Create(q.t, fmt.Sprintf("---\n{apiVersion: example.org/v1, kind: Node, metadata: "+
+		"{namespace: default, name: %s, %s}, spec: {forProvider: {%s}}}", name, metadata, forProvider))[0]
 }
 
 func (q *tally) start() {
@@ -154,7 +155,8 @@ func (q *tally) play(steps []step) {
 		for name, times := range q.take() {
 			got = append(got, slices.Repeat([]string{name}, times)...)
 		}
-		if slices.Sort(got); strings.Join(got, " ") != step.want {
+		slices.Sort(got)
+		if strings.Join(got, " ") != step.want {
 			q.t.Errorf("when the target %s, %q are woken, want %q", step.name, got, step.want)
 		}
 	}

@@ -135,7 +135,8 @@ func (s site) object(kind, name string) rig.Object {
 }
 
 func (s site) manifest(kind, name, metadata, forProvider string) string {
-	return s.expand(fmt.Sprintf("---\napiVersion: %s\nkind: %s\nmetadata: {name: $%s, namespace: %q, %s}\nspec: {forProvider: {%s}}\n", s.apiVersion, kind, name, s.namespace, metadata, forProvider))
+	return s.expand(fmt.Sprintf("---\napiVersion: %s\nkind: %s\nmetadata: {name: $%s, namespace: %q, %s}\nspec: {forProvider: {%s}}\n",
+		s.apiVersion, kind, name, s.namespace, metadata, forProvider))
 }
 
 // pools creates a Pool of each name=ID[,team]. Its team is red unless it says.
@@ -189,7 +190,8 @@ func (s site) poke(o rig.Object) {
 func (s site) id(o rig.Object) (id string) {
 	s.t.Helper()
 	o.Wait(s.t, func(u *unstructured.Unstructured) error {
-		if id = u.GetAnnotations()["crossplane.io/external-name"]; id == "" {
+		id = u.GetAnnotations()["crossplane.io/external-name"]
+		if id == "" {
 			return errors.New("it has no external name")
 		}
 		return nil
@@ -206,7 +208,8 @@ func (s site) sent(o rig.Object, all ...string) {
 		for _, text := range all {
 			path, want, _ := strings.Cut(text, "=")
 			if got := s.vendor.Field("thing", id, path); got != want {
-				return errors.Errorf("the vendor's %s is %s, want %s; the object has %s and %s", path, got, want, rig.Field(u, "spec.forProvider"), u.GetAnnotations()[resolved])
+				return errors.Errorf("the vendor's %s is %s, want %s; the object has %s and %s",
+					path, got, want, rig.Field(u, "spec.forProvider"), u.GetAnnotations()[resolved])
 			}
 		}
 		return rig.Ready(u)
@@ -240,7 +243,10 @@ func (s site) settles(o rig.Object) {
 	for range 3 {
 		s.provider.Reconcile(s.t, o)
 	}
-	if after := o.Get(s.t); after.GetGeneration() != before.GetGeneration() || after.GetAnnotations()[resolved] != before.GetAnnotations()[resolved] {
-		s.t.Errorf("%s went from generation %d to %d, and has the record %s", o, before.GetGeneration(), after.GetGeneration(), after.GetAnnotations()[resolved])
+	after := o.Get(s.t)
+	if after.GetGeneration() != before.GetGeneration() ||
+		after.GetAnnotations()[resolved] != before.GetAnnotations()[resolved] {
+		s.t.Errorf("%s went from generation %d to %d, and has the record %s", o,
+			before.GetGeneration(), after.GetGeneration(), after.GetAnnotations()[resolved])
 	}
 }

@@ -68,7 +68,8 @@ func (w *world) team(t *testing.T, name string) team {
 	m.apply(`apiVersion: %s/v1beta1
 kind: ProviderConfig
 metadata: {name: own, namespace: %s}
-spec: {host: 127.0.0.1, port: %d, sslmode: disable, username: postgres, passwordSecretRef: {name: admin, key: password}}`, group, name, w.db.Port)
+spec: {host: 127.0.0.1, port: %d, sslmode: disable, username: postgres, passwordSecretRef: {name: admin, key: password}}`,
+		group, name, w.db.Port)
 	return m
 }
 
@@ -80,7 +81,8 @@ func (m team) apply(format string, args ...any) {
 // secret has a user's name beside the password, as such Secrets often do.
 func (m team) secret(name, password string) {
 	m.t.Helper()
-	m.apply("apiVersion: v1\nkind: Secret\nmetadata: {name: %s, namespace: %s}\nstringData: {username: postgres, password: %q}", name, m.name, password)
+	m.apply("apiVersion: v1\nkind: Secret\nmetadata: {name: %s, namespace: %s}\nstringData: {username: postgres, password: %q}",
+		name, m.name, password)
 }
 
 // role applies a Role that has the same name in PostgreSQL.
@@ -94,7 +96,8 @@ func (m team) roleWith(name, annotations, forProvider string) rig.Object {
 	m.apply(`apiVersion: db.%s/v1alpha1
 kind: Role
 metadata: {name: %s, namespace: %s, annotations: {%s}}
-spec: {providerConfigRef: {kind: ProviderConfig, name: own}, forProvider: {name: %[2]s, %[5]s}}`, group, name, m.name, annotations, forProvider)
+spec: {providerConfigRef: {kind: ProviderConfig, name: own}, forProvider: {name: %[2]s, %[5]s}}`,
+		group, name, m.name, annotations, forProvider)
 	return m.Object("db."+group+"/v1alpha1", "Role", m.name, name)
 }
 

@@ -78,7 +78,8 @@ func lock(t testing.TB, path string) (unlock func()) {
 func Replace(t testing.TB, file, old, new string) {
 	t.Helper()
 	text, err := os.ReadFile(file)
-	if Must(t, err); !strings.Contains(string(text), old) {
+	Must(t, err)
+	if !strings.Contains(string(text), old) {
 		t.Fatalf("%s lacks %q", file, old)
 	}
 	Must(t, os.WriteFile(file, []byte(strings.Replace(string(text), old, new, 1)), 0o600))

@@ -61,7 +61,9 @@ func (c *Cluster) Create(t testing.TB, manifest string) []Object {
 func (c *Cluster) ServerSideApply(t testing.TB, manifest string, force bool) error {
 	t.Helper()
 	for _, u := range decode(t, manifest) {
-		if err := c.Client.Apply(t.Context(), client.ApplyConfigurationFromUnstructured(u), &client.ApplyOptions{FieldManager: "kubectl", Force: &force}); err != nil {
+		err := c.Client.Apply(t.Context(), client.ApplyConfigurationFromUnstructured(u),
+			&client.ApplyOptions{FieldManager: "kubectl", Force: &force})
+		if err != nil {
 			return err
 		}
 	}

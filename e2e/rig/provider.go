@@ -36,7 +36,9 @@ func (c *Cluster) RunAs(t testing.TB, group, binary string, env []string, args .
 	Must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(temp) })
 	p := &Provider{cluster: c, user: "provider-" + rand.Text(), temp: temp}
-	env = append([]string{"KUBECONFIG=" + c.kubeconfig(t, p.user, group), "TMPDIR=" + temp, "METRICS_BIND_ADDRESS=0", "HEALTH_PROBE_BIND_ADDRESS=0"}, env...)
+	env = append([]string{
+		"KUBECONFIG=" + c.kubeconfig(t, p.user, group), "TMPDIR=" + temp, "METRICS_BIND_ADDRESS=0", "HEALTH_PROBE_BIND_ADDRESS=0",
+	}, env...)
 	p.Process = startProcess(t, binary, env, args...)
 	return p
 }

@@ -11,7 +11,8 @@ func followingNeverReplaces(s site) {
 	s.arrives(o, `zone="NORTH"`)
 
 	s.apply("region", "code: SOUTH")
-	o.WaitCondition(s.t, "References", "False", "spec.forProvider.zone: the reference gives SOUTH", "keeps NORTH", "delete this object and create it again")
+	o.WaitCondition(s.t, "References", "False", "spec.forProvider.zone: the reference gives SOUTH",
+		"keeps NORTH", "delete this object and create it again")
 	s.applyWith("zoned", following, "", spec+", note: edited")
 	s.arrives(o, `zone="NORTH"`, `note="edited"`)
 	s.wantWrites(o, 2)

@@ -44,7 +44,8 @@ func lateInitializationAvoidsConflicts(s site) {
 
 func updatesWithoutEffectBackOff(s site) {
 	o := s.apply("loop", "code: abc")
-	o.WaitCondition(s.t, "Converged", "False", `spec.forProvider.code is "abc" where the vendor has "ABC"`, "write the value as the vendor keeps it")
+	o.WaitCondition(s.t, "Converged", "False",
+		`spec.forProvider.code is "abc" where the vendor has "ABC"`, "write the value as the vendor keeps it")
 	const reconciles = 4
 	before := len(s.writes(o))
 	for range reconciles {

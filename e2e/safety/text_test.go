@@ -33,7 +33,8 @@ func textStaysText(s site) {
 // An external name, what the vendor gives, and what a reference gives, are nobody's template.
 func givenTextStaysText(s site) {
 	id := s.name("$${id}${x}")
-	s.vendor.Seed("account", fmt.Sprintf(`{"id": %q, "name": %q, "note": "$${a} ${b}", "items": ["%%%%{c}"], "preset": "basic"}`, id, s.name("found")))
+	s.vendor.Seed("account",
+		fmt.Sprintf(`{"id": %q, "name": %q, "note": "$${a} ${b}", "items": ["%%%%{c}"], "preset": "basic"}`, id, s.name("found")))
 	imported := fmt.Sprintf("annotations: {crossplane.io/external-name: %q}", id)
 	found := s.applyWith("found", imported, "", "")
 	found.WaitReady(s.t)

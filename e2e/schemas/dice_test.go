@@ -24,7 +24,8 @@ func (d dice) word(list string) string {
 
 func (d dice) resourceName() string {
 	const words = "thing things thing_list thing_spec thing_parameters rule rule_parameters type map interface func main init documentation " +
-		"internal vendor testdata aux con nul com1 error nil string controller ctrl setup o mgr runtime test linux 3d crd_group scheme_builder sheep v1alpha1"
+		"internal vendor testdata aux con nul com1 error nil string controller ctrl " +
+		"setup o mgr runtime test linux 3d crd_group scheme_builder sheep v1alpha1"
 	name := "t_" + d.word(words)
 	for range d.IntN(2) {
 		name += "_" + d.word(words)
@@ -36,15 +37,18 @@ func (d dice) resourceName() string {
 }
 
 func (d dice) fieldName() string {
-	return d.word("id _id i_d name address1 address_1 address__1 deep_copy deep_copy_into key key_secret_ref rule rule_ type namespace in if " +
-		"true self string user_id user_ids api_url apiUrl 1st größe with-hyphen with_hyphen __meta timeouts list spec status init parameters")
+	return d.word(
+		"id _id i_d name address1 address_1 address__1 deep_copy deep_copy_into key key_secret_ref rule rule_ type namespace in if " +
+			"true self string user_id user_ids api_url apiUrl 1st größe with-hyphen with_hyphen __meta timeouts list spec status init parameters")
 }
 
 func (d dice) description() string {
 	var lines []string
 	for range d.IntN(4) {
-		lines = append(lines, pick(d, "Plain text.", "+1 555 0100", "+kubebuilder:validation:Minimum=abc", "+optional", "+build linux", "+upjet:crd:field:TFTag=-",
-			"+crossplane:generate:reference:type=Nothing", "TODO: more", "---", "Managed by Terraform.", "go:build ignore", "*/ `quoted` /*", "```", "+5", "{{ .CRD }}", "naïve: 'yes' #1"))
+		lines = append(lines,
+			pick(d, "Plain text.", "+1 555 0100", "+kubebuilder:validation:Minimum=abc", "+optional", "+build linux", "+upjet:crd:field:TFTag=-",
+				"+crossplane:generate:reference:type=Nothing", "TODO: more", "---", "Managed by Terraform.",
+				"go:build ignore", "*/ `quoted` /*", "```", "+5", "{{ .CRD }}", "naïve: 'yes' #1"))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -68,7 +72,8 @@ func (d dice) valueType(depth int) cty.Type {
 }
 
 func (d dice) nesting() terraform.SchemaNestingMode {
-	return pick(d, terraform.SchemaNestingModeList, terraform.SchemaNestingModeSet, terraform.SchemaNestingModeMap, terraform.SchemaNestingModeSingle)
+	return pick(d, terraform.SchemaNestingModeList, terraform.SchemaNestingModeSet,
+		terraform.SchemaNestingModeMap, terraform.SchemaNestingModeSingle)
 }
 
 func (d dice) attributes(depth int) map[string]*terraform.SchemaAttribute {
@@ -88,10 +93,14 @@ func (d dice) attributes(depth int) map[string]*terraform.SchemaAttribute {
 }
 
 func (d dice) block(depth int) *terraform.SchemaBlock {
-	b := &terraform.SchemaBlock{Description: d.description(), Attributes: d.attributes(depth), NestedBlocks: map[string]*terraform.SchemaBlockType{}}
+	b := &terraform.SchemaBlock{
+		Description: d.description(), Attributes: d.attributes(depth), NestedBlocks: map[string]*terraform.SchemaBlockType{},
+	}
 	for range d.IntN(depth + 1) {
 		if name := d.fieldName(); b.Attributes[name] == nil {
-			b.NestedBlocks[name] = &terraform.SchemaBlockType{NestingMode: d.nesting(), MinItems: d.Uint64N(2), MaxItems: d.Uint64N(2), Block: d.block(depth - 1)}
+			b.NestedBlocks[name] = &terraform.SchemaBlockType{
+				NestingMode: d.nesting(), MinItems: d.Uint64N(2), MaxItems: d.Uint64N(2), Block: d.block(depth - 1),
+			}
 		}
 	}
 	return b

@@ -51,7 +51,9 @@ func (c config) text(t *testing.T) string {
 
 func writeSchema(t *testing.T, settings *terraform.SchemaBlock, resources map[string]*terraform.Schema) string {
 	provider := &terraform.ProviderSchema{ConfigSchema: &terraform.Schema{Block: settings}, ResourceSchemas: resources}
-	text, err := json.Marshal(terraform.ProviderSchemas{FormatVersion: "1.0", Schemas: map[string]*terraform.ProviderSchema{"acme/t": provider}})
+	text, err := json.Marshal(terraform.ProviderSchemas{
+		FormatVersion: "1.0", Schemas: map[string]*terraform.ProviderSchema{"acme/t": provider},
+	})
 	rig.Must(t, err)
 	dir := t.TempDir()
 	testmod.Write(t, dir, "schema.json", string(text))
@@ -69,7 +71,8 @@ func TestWhatPassesPlanInstalls(t *testing.T) {
 			p := newProject(t, writeSchema(t, d.block(2), resources))
 			started, _ := p.run("init", "--module", module)
 			c := config{Scopes: []string{[]string{"cluster", "namespaced"}[seed%2]}, Integers: "ids", Require: true}
-			if rig.Must(t, yaml.Unmarshal([]byte(started), &c)); len(c.Resources) != len(resources) {
+			rig.Must(t, yaml.Unmarshal([]byte(started), &c))
+			if len(c.Resources) != len(resources) {
 				t.Fatalf("init kept %d of %d resources", len(c.Resources), len(resources))
 			}
 			names := slices.Sorted(maps.Keys(resources))
@@ -100,7 +103,8 @@ func (d dice) configure(r *resource, block *terraform.SchemaBlock, targets []str
 			r.References[path] = object{"terraformName": pick(d, targets...), "append": d.IntN(8) == 0}
 		}
 		if d.IntN(6) == 0 && r.Fields[path] == nil {
-			r.Fields[path] = pick(d, object{"type": "json"}, object{"type": "int64"}, object{"type": "float64"}, object{"sensitive": true}, object{"sensitive": false}, object{"omit": true}, object{"name": d.fieldName()})
+			r.Fields[path] = pick(d, object{"type": "json"}, object{"type": "int64"}, object{"type": "float64"},
+				object{"sensitive": true}, object{"sensitive": false}, object{"omit": true}, object{"name": d.fieldName()})
 		}
 	}
 }
@@ -113,7 +117,8 @@ func pathsOf(attributes map[string]*terraform.SchemaAttribute, blocks map[string
 		}
 	}
 	for name, a := range attributes {
-		if add(name, nil); a.AttributeNestedType != nil {
+		add(name, nil)
+		if a.AttributeNestedType != nil {
 			add(name, pathsOf(a.AttributeNestedType.Attributes, nil))
 		}
 	}
@@ -137,7 +142,8 @@ func (p project) withoutMistakes(c config) string {
 			p.t.Fatalf("plan says:\n%s", stderr)
 		}
 		if len(plan.Diagnostics) == 0 {
-			if p.t.Logf("%d references and %d settled fields", len(plan.References), len(plan.Fields)); len(plan.References) < 10 || len(plan.Fields) < 10 {
+			p.t.Logf("%d references and %d settled fields", len(plan.References), len(plan.Fields))
+			if len(plan.References) < 10 || len(plan.Fields) < 10 {
 				p.t.Error("too little is left to test")
 			}
 			return c.text(p.t)
@@ -165,7 +171,8 @@ func (p project) checkDescriptions(r *resource, block *terraform.SchemaBlock) {
 	for _, file := range p.crdFiles() {
 		if strings.HasPrefix(filepath.Base(file), r.ShortGroup+".") {
 			crd, _, err := readCRD(file)
-			if rig.Must(p.t, err); crd.Spec.Names.Kind == r.Kind {
+			rig.Must(p.t, err)
+			if crd.Spec.Names.Kind == r.Kind {
 				spec = crd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"].Properties["forProvider"]
 			}
 		}
@@ -175,7 +182,8 @@ func (p project) checkDescriptions(r *resource, block *terraform.SchemaBlock) {
 		got = append(got, property.Description)
 	}
 	for name, a := range block.Attributes {
-		if name != "id" && (a.Required || a.Optional) && r.Fields[name]["omit"] == nil && a.Description != "" && !slices.Contains(got, a.Description) {
+		if name != "id" && (a.Required || a.Optional) && r.Fields[name]["omit"] == nil &&
+			a.Description != "" && !slices.Contains(got, a.Description) {
 			p.t.Errorf("%s.%s: no field is described as %q: %q", r.Kind, name, a.Description, got)
 		}
 	}

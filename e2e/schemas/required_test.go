@@ -39,7 +39,8 @@ resources:
 		install(t, c, p.crdFiles())
 	}
 	for spec, refusal := range map[string]string{
-		"forProvider: {}":                                                                "spec.forProvider.netId is a required parameter: set netId, netIdRef or netIdSelector",
+		"forProvider: {}": "spec.forProvider.netId is a required parameter: " +
+			"set netId, netIdRef or netIdSelector",
 		"forProvider: {netId: 1}":                                                        "",
 		"forProvider: {netIdRef: {name: a}}":                                             "",
 		"forProvider: {netIdSelector: {matchLabels: {a: b}}}":                            "",
@@ -64,9 +65,10 @@ func TestACRDGetsNoMoreRulesThanItCanAfford(t *testing.T) {
 	host, config := wide(), "prefix: t\nmodule: "+module+"\nrequireReferences: true\nresources:\n  t_host:\n    references:\n"
 	host.NestedBlocks = map[string]*terraform.SchemaBlockType{}
 	for i := range 16 {
-		host.NestedBlocks[fmt.Sprint("block", i)] = &terraform.SchemaBlockType{NestingMode: terraform.SchemaNestingModeList, Block: &terraform.SchemaBlock{
-			Attributes: map[string]*terraform.SchemaAttribute{"host_id": {AttributeType: cty.Number, Required: true}},
-		}}
+		host.NestedBlocks[fmt.Sprint("block", i)] = &terraform.SchemaBlockType{NestingMode: terraform.SchemaNestingModeList,
+			Block: &terraform.SchemaBlock{
+				Attributes: map[string]*terraform.SchemaAttribute{"host_id": {AttributeType: cty.Number, Required: true}},
+			}}
 		config += fmt.Sprintf("      block%d.host_id: {terraformName: t_host}\n", i)
 	}
 	p := newProject(t, writeSchema(t, nil, map[string]*terraform.Schema{"t_host": {Block: host}}))

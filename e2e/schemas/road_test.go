@@ -56,7 +56,8 @@ func (p project) run(args ...string) (stdout, stderr string) {
 func (p project) scaffold(flags ...string) project {
 	p.t.Helper()
 	out := filepath.Join(p.t.TempDir(), "provider")
-	_, stderr := p.run(append([]string{"new", "--module", module, "--out", out, "--replace", rig.Path(), "--plugin-version", "1.0.0"}, flags...)...)
+	_, stderr := p.run(append([]string{"new", "--module", module, "--out", out, "--replace", rig.Path(), "--plugin-version", "1.0.0"},
+		flags...)...)
 	for line := range strings.Lines(stderr) {
 		if strings.HasPrefix(line, "warning") && !strings.Contains(line, "it has no id") && !strings.Contains(line, "not checked at admission") {
 			p.t.Error(line)
@@ -93,7 +94,9 @@ func (p project) admitExamples(t *testing.T, c *rig.Cluster, crds []string) {
 			continue
 		}
 		kind := api.Resource(u.GroupVersionKind().GroupVersion().WithResource(crd.Spec.Names.Plural)).Namespace(u.GetNamespace())
-		if _, err := kind.Create(t.Context(), u, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}, FieldValidation: metav1.FieldValidationStrict}); err != nil {
+		_, err = kind.Create(t.Context(), u,
+			metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}, FieldValidation: metav1.FieldValidationStrict})
+		if err != nil {
 			t.Errorf("the example of %s: %v", crd.Name, err)
 		}
 	}
@@ -117,7 +120,8 @@ func (p project) crdFiles() []string {
 }
 
 func readCRD(file string) (crd extv1.CustomResourceDefinition, text []byte, err error) {
-	if text, err = os.ReadFile(file); err == nil {
+	text, err = os.ReadFile(file)
+	if err == nil {
 		err = yaml.Unmarshal(text, &crd)
 	}
 	return crd, text, err
@@ -172,8 +176,11 @@ func install(t *testing.T, c *rig.Cluster, files []string) {
 // typeCheck finds what the compiler would. That takes seconds for each controller.
 func typeCheck(t *testing.T, dir string) {
 	const fromSource = packages.NeedName | packages.NeedImports | packages.NeedDeps | packages.NeedTypes
-	loaded, err := packages.Load(&packages.Config{Context: t.Context(), Dir: dir, Mode: fromSource | packages.NeedSyntax, Tests: true}, "./...")
-	if rig.Must(t, err); len(loaded) < 10 || packages.PrintErrors(loaded) > 0 {
+	loaded, err := packages.Load(&packages.Config{
+		Context: t.Context(), Dir: dir, Mode: fromSource | packages.NeedSyntax, Tests: true,
+	}, "./...")
+	rig.Must(t, err)
+	if len(loaded) < 10 || packages.PrintErrors(loaded) > 0 {
 		t.Errorf("%d packages were loaded, with the errors above", len(loaded))
 	}
 }

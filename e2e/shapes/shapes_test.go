@@ -65,23 +65,31 @@ func samples() map[string]sample {
 				"widget": `[{"chart":[{"live":false,"monitor_id":` + odd + `}],"title":"a"},{"chart":[],"title":"b"}]`,
 			},
 			atProvider: map[string]string{"widget[0].chart[0].monitor_id": odd, "address1Field": `"other"`, "banner[0].shown": "3"},
-			published:  map[string]string{"attribute.serial": "9007199254740555", "attribute.pin": "9007199254741111", "attribute.options.0.token_id": "9007199254741333"},
-			edit:       `{"widget": [{"chart": [{"monitor_id": ` + even + `}]}]}`,
-			edited:     map[string]string{"widget": `[{"chart":[{"live":false,"monitor_id":` + even + `}],"title":""}]`},
+			published: map[string]string{
+				"attribute.serial": "9007199254740555", "attribute.pin": "9007199254741111", "attribute.options.0.token_id": "9007199254741333",
+			},
+			edit:   `{"widget": [{"chart": [{"monitor_id": ` + even + `}]}]}`,
+			edited: map[string]string{"widget": `[{"chart":[{"live":false,"monitor_id":` + even + `}],"title":""}]`},
 		},
 		"Gadget": {
-			forProvider: `pinSecretRef: @pin , codesSecretRef: @codes , blobSecretRef: @blob , encryptionSecretRef: @encryption , quota: ` + odd + `, ratio: 1.0e+16,
-				anything: {mixed: [a, ` + odd + `, true], value: 1, type: string}, pairs: [[a, ` + odd + `]], holder: {pair: [b, 0]}, layout: {cells: [{row: ` + odd + `}]}`,
+			forProvider: `pinSecretRef: @pin , codesSecretRef: @codes , blobSecretRef: @blob , encryptionSecretRef: @encryption , quota: ` +
+				odd + `, ratio: 1.0e+16,
+				anything: {mixed: [a, ` + odd + `, true], value: 1, type: string}, pairs: [[a, ` +
+				odd + `]], holder: {pair: [b, 0]}, layout: {cells: [{row: ` + odd + `}]}`,
 			vendor: map[string]string{
 				"pin": "9007199254741111", "codes": "[9007199254741555,2]", "blob": `{"hush-key":["hush-text",9007199254741777]}`,
 				"encryption": `[{"key":"hush-key","rounds":null},{"key":null,"rounds":9007199254741999}]`, "quota": odd, "ratio": "10000000000000000",
 				"anything": `{"mixed":["a",` + odd + `,true],"type":"string","value":1}`, "pairs": `[["a",` + odd + `]]`, "holder": `{"pair":["b",0]}`,
 				"layout": `{"cells":[{"row":` + odd + `,"tag":null}],"title":null}`,
 			},
-			atProvider: map[string]string{"pairs": `[["a",` + odd + `]]`, "anything.mixed": `["a",` + odd + `,true]`, "layout": `{"cells":[{"row":` + odd + `}]}`, "quota": odd},
-			published:  map[string]string{"attribute.codes": "[9007199254741555,2]", "attribute.blob": `{"hush-key":["hush-text",9007199254741777]}`},
-			edit:       `{"pairs": [["c", ` + even + `]], "anything": {"mixed": ["b"]}}`,
-			edited:     map[string]string{"pairs": `[["c",` + even + `]]`, "anything": `{"mixed":["b"],"type":"string","value":1}`},
+			atProvider: map[string]string{
+				"pairs": `[["a",` + odd + `]]`, "anything.mixed": `["a",` + odd + `,true]`, "layout": `{"cells":[{"row":` + odd + `}]}`, "quota": odd,
+			},
+			published: map[string]string{
+				"attribute.codes": "[9007199254741555,2]", "attribute.blob": `{"hush-key":["hush-text",9007199254741777]}`,
+			},
+			edit:   `{"pairs": [["c", ` + even + `]], "anything": {"mixed": ["b"]}}`,
+			edited: map[string]string{"pairs": `[["c",` + even + `]]`, "anything": `{"mixed":["b"],"type":"string","value":1}`},
 		},
 	}
 }
@@ -106,7 +114,8 @@ func TestEveryShapeArrivesAndSettles(t *testing.T) {
 				wg.Go(func() { t.Run(stage+"/"+name, func(t *testing.T) { s.t = t; play(s, kind, name, is) }) })
 			}
 		}
-		if wg.Wait(); t.Failed() {
+		wg.Wait()
+		if t.Failed() {
 			t.FailNow()
 		}
 	}
@@ -159,8 +168,10 @@ func TestEveryShapeArrivesAndSettles(t *testing.T) {
 	each("mistakes", mistakes)
 	each("initProvider", func(s site, kind, name string, _ sample) {
 		if kind == "Probe" {
-			manifest := s.manifest(kind, name+"-init", "webhook: [{url: a}]}, initProvider: {pinSecretRef: @pin , webhook: [{settingsSecretRef: @@settings }]")
-			s.wantAtVendor(s.Create(s.t, manifest)[0], map[string]string{"pin": "9007199254741111", "webhook": `[{"settings":{"a.b":"hush-dot","user":"hush-user"},"url":"a"}]`})
+			manifest := s.manifest(kind, name+"-init",
+				"webhook: [{url: a}]}, initProvider: {pinSecretRef: @pin , webhook: [{settingsSecretRef: @@settings }]")
+			s.wantAtVendor(s.Create(s.t, manifest)[0],
+				map[string]string{"pin": "9007199254741111", "webhook": `[{"settings":{"a.b":"hush-dot","user":"hush-user"},"url":"a"}]`})
 		}
 	})
 	retyped := objects["inprocess-gadget"]
@@ -170,7 +181,10 @@ func TestEveryShapeArrivesAndSettles(t *testing.T) {
 	retyped.WaitCondition(t, "Synced", "True")
 
 	visible := log + provider.Output()
-	for _, what := range []string{"events", "probes.cloud.acme.crossplane.io,gadgets.cloud.acme.crossplane.io,probes.cloud.acme.m.crossplane.io,gadgets.cloud.acme.m.crossplane.io"} {
+	for _, what := range []string{
+		"events",
+		"probes.cloud.acme.crossplane.io,gadgets.cloud.acme.crossplane.io,probes.cloud.acme.m.crossplane.io,gadgets.cloud.acme.m.crossplane.io",
+	} {
 		out, err := c.Kubectl("", "get", what, "--all-namespaces", "--output=json")
 		rig.Must(t, err)
 		visible += out
@@ -207,7 +221,8 @@ func mistakes(s site, kind, name string, _ sample) {
 		"pinSecretRef: @enabled": {"pinSecretRef", "number", "without quotes"},
 		"pinSecretRef: @none":    {"pinSecretRef", `has no key "none"`},
 	}
-	base, wrong, fix, fixed := "", "widget: [{titel: a}]", `{"widget": [{"title": "a"}]}`, map[string]string{"widget": `[{"chart":[],"title":"a"}]`}
+	base, wrong, fix := "", "widget: [{titel: a}]", `{"widget": [{"title": "a"}]}`
+	fixed := map[string]string{"widget": `[{"chart":[],"title":"a"}]`}
 	cases[wrong] = []string{`widget[0]: "titel" is not the name of one of its fields: did you mean "title"?`}
 	if kind == "Gadget" {
 		delete(cases, wrong)
@@ -218,7 +233,8 @@ func mistakes(s site, kind, name string, _ sample) {
 	for forProvider, says := range cases {
 		n++
 		o := s.create(kind, name+"-"+strings.Repeat("x", n), base+forProvider+" ")
-		if o.WaitCondition(s.t, "Synced", "False", says...); forProvider == wrong {
+		o.WaitCondition(s.t, "Synced", "False", says...)
+		if forProvider == wrong {
 			o.Patch(s.t, `{"spec": {"forProvider": `+fix+`}}`)
 			s.wantAtVendor(o, fixed)
 		}

@@ -16,13 +16,16 @@ import (
 // build returns the provider's module, and the environment of its Terraform.
 func build(t *testing.T) (dir string, env []string) {
 	dir = rig.CopyModule(t, rig.Path("examples", "provider-inprocess"), "shapes")
-	for _, name := range []string{"config", "cmd/api", "internal/acme", "internal/tfsdk", "internal/tfframework/crud.go", "internal/tfframework/resources.go"} {
+	for _, name := range []string{
+		"config", "cmd/api", "internal/acme", "internal/tfsdk", "internal/tfframework/crud.go", "internal/tfframework/resources.go",
+	} {
 		rig.Must(t, os.RemoveAll(filepath.Join(dir, name)))
 	}
 	rig.Must(t, os.CopyFS(dir, os.DirFS("testdata")))
 	rig.Replace(t, filepath.Join(dir, "internal/tfframework/provider.go"), "newNetwork, newFirewall", "newGadget")
 	generator := filepath.Join(dir, "cmd/generator/main.go")
-	rig.Replace(t, generator, "pipeline.WithCRDs()", "pipeline.WithCRDs(), pipeline.Integers(pipeline.FromSDK(tfsdk.New()), pipeline.FromFramework(tfframework.New()))")
+	rig.Replace(t, generator, "pipeline.WithCRDs()",
+		"pipeline.WithCRDs(), pipeline.Integers(pipeline.FromSDK(tfsdk.New()), pipeline.FromFramework(tfframework.New()))")
 	const internal = "github.com/typedref/typedref/examples/provider-inprocess/internal/"
 	rig.Replace(t, generator, `"os"`, fmt.Sprintf("%q\n%q\n%q", "os", internal+"tfsdk", internal+"tfframework"))
 
@@ -56,7 +59,8 @@ func (s site) manifest(kind, name, forProvider string) string {
 			words[i] = fmt.Sprintf("{%sname: values, key: %s}", namespace, key)
 		}
 	}
-	return fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata: {name: %s, namespace: %q}\nspec: {writeConnectionSecretToRef: {%sname: %[3]s}, forProvider: {name: %[3]s, %[6]s}}\n",
+	return fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata: {name: %s, namespace: %q}\n"+
+		"spec: {writeConnectionSecretToRef: {%sname: %[3]s}, forProvider: {name: %[3]s, %[6]s}}\n",
 		s.apiVersion, kind, name, s.namespace, namespace, strings.Join(words, " "))
 }
 

@@ -51,7 +51,8 @@ func (m *move) set(name string, content []byte, did ...string) {
 	if string(content) == string(m.files[name]) {
 		return
 	}
-	if m.files[name] = content; content == nil {
+	m.files[name] = content
+	if content == nil {
 		delete(m.files, name)
 	}
 	if len(did) > 0 {
@@ -90,7 +91,8 @@ func Run(ctx context.Context, c Config) (*Report, error) {
 	}
 	trapped, stop := c.Trap(ctx)
 	survey, err := m.regenerate(trapped, repo, c.Progress)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		return nil, err
 	}
 	changes := repo.changes(m.files)
@@ -101,7 +103,8 @@ func Run(ctx context.Context, c Config) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if report.DryRun = c.DryRun; c.DryRun {
+	report.DryRun = c.DryRun
+	if c.DryRun {
 		return report, ctx.Err()
 	}
 	trapped, stop = c.Trap(ctx)

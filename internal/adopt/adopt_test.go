@@ -83,9 +83,11 @@ func TestAFamily(t *testing.T) {
 
 func TestWhatIsLeftToTheAuthor(t *testing.T) {
 	f := newFixture(t, "v1")
-	testmod.Write(t, f.dir, "internal/clients/own.go", "package clients\n\nimport xp \""+runtimeV1+"/apis/common/v1\"\n\nvar _ xp.PublishConnectionDetailsTo\n")
+	testmod.Write(t, f.dir, "internal/clients/own.go",
+		"package clients\n\nimport xp \""+runtimeV1+"/apis/common/v1\"\n\nvar _ xp.PublishConnectionDetailsTo\n")
 	f.commit()
-	wantIn(t, f.run(f.config(), 1), "- `internal/clients/own.go:5`", "undefined: xpv2.PublishConnectionDetailsTo", "Fix: Crossplane v2 has no external secret stores: delete this code.")
+	wantIn(t, f.run(f.config(), 1), "- `internal/clients/own.go:5`", "undefined: xpv2.PublishConnectionDetailsTo",
+		"Fix: Crossplane v2 has no external secret stores: delete this code.")
 	f.must(os.Remove(filepath.Join(f.dir, "internal/clients/own.go")))
 	wantIn(t, f.run(f.config(), 0), "the CRD is removed (storeconfigs.t.example.com)")
 }

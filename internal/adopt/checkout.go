@@ -56,7 +56,8 @@ func (c *checkout) git(ctx context.Context, args ...string) (string, error) {
 func (c *checkout) read(ctx context.Context) error {
 	prefix, err := c.git(ctx, "rev-parse", "--show-prefix")
 	if err != nil {
-		return errors.Wrap(err, "adopt compares its work with the last commit, so it needs git and a repository; `git init && git add -A && git commit` makes one")
+		return errors.Wrap(err,
+			"adopt compares its work with the last commit, so it needs git and a repository; `git init && git add -A && git commit` makes one")
 	}
 	status, err := c.git(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", ".")
 	if err != nil {
@@ -72,7 +73,8 @@ func (c *checkout) read(ctx context.Context) error {
 	for name := range strings.SplitSeq(ignored, "\x00") {
 		c.ignored[strings.TrimSuffix(name, "/")] = true
 	}
-	if c.files, err = tree.ReadAll(c.root, c.skips); err != nil {
+	c.files, err = tree.ReadAll(c.root, c.skips)
+	if err != nil {
 		return err
 	}
 	requires := func(goMod []byte) bool { return bytes.Contains(goMod, []byte(gomod.Typedref)) }

@@ -36,7 +36,8 @@ func TestEditsAreMadeOnceHoweverFilesWereSaved(t *testing.T) {
 			t.Errorf("%s, the second time:\n%s", name, diff)
 		}
 		for file, content := range files {
-			if files[file] = strings.ReplaceAll(content, "\n", "\r\n"); strings.HasSuffix(file, ".go") || file == "go.mod" {
+			files[file] = strings.ReplaceAll(content, "\n", "\r\n")
+			if strings.HasSuffix(file, ".go") || file == "go.mod" {
 				files[file] = "\ufeff" + files[file]
 			}
 		}
@@ -83,7 +84,8 @@ func TestOnlyNeedlessStepsGo(t *testing.T) {
 
 func TestVersionsOnlyRise(t *testing.T) {
 	files := fixtureFiles(t, "v2.4")
-	files["go.mod"] = "// Ours.\nmodule example.com/t\n\ngo 1.99.0\n\nrequire (\n\t" + upjetV2 + " v2.0.0 // Why.\n\t" + runtimeV2 + " v2.99.0\n)\n"
+	files["go.mod"] = "// Ours.\nmodule example.com/t\n\ngo 1.99.0\n\nrequire (\n\t" +
+		upjetV2 + " v2.0.0 // Why.\n\t" + runtimeV2 + " v2.99.0\n)\n"
 	files[".github/workflows/ci.yml"] = "env:\n  GO_VERSION: '1.24.1' # Pinned.\n  NODE_VERSION: 1.2\n"
 	files[".github/workflows/new.yml"] = "env:\n  GO_VERSION: 1.100\n"
 	files["docs/go.mod"], files["docs/old.go"] = "module docs\n", "package docs\n\nimport _ \""+upjetV1+"/pkg/config\"\n"

@@ -27,7 +27,8 @@ func newFixture(t *testing.T, name string) fixture {
 	t.Parallel()
 	f := fixture{t, testmod.StableDir(t)}
 	for file, content := range fixtureFiles(t, name) {
-		if testmod.Write(t, f.dir, file, content); strings.HasPrefix(content, "#!") {
+		testmod.Write(t, f.dir, file, content)
+		if strings.HasPrefix(content, "#!") {
 			f.must(os.Chmod(filepath.Join(f.dir, file), 0o700))
 		}
 	}
@@ -45,7 +46,8 @@ func (f fixture) must(err error) {
 
 func (f fixture) commit() {
 	testmod.Run(f, f.dir, "git", "add", "-A")
-	testmod.Run(f, f.dir, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false", "-c", "maintenance.auto=false", "commit", "-qm", "test")
+	testmod.Run(f, f.dir, "git", "-c", "user.name=test", "-c", "user.email=test@example.com",
+		"-c", "commit.gpgsign=false", "-c", "maintenance.auto=false", "commit", "-qm", "test")
 }
 
 func (f fixture) read(name string) string {
@@ -69,7 +71,8 @@ func (f fixture) run(c Config, problems int) string {
 	report, err := Run(f.Context(), c)
 	f.must(err)
 	var text strings.Builder
-	if report.Print(&text); len(report.Problems) != problems {
+	report.Print(&text)
+	if len(report.Problems) != problems {
 		f.Fatalf("want %d problems:\n%s", problems, &text)
 	}
 	return text.String()

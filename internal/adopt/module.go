@@ -68,8 +68,10 @@ func (m module) checkSupported() error {
 	}
 	for _, r := range m.Replace {
 		if slices.Contains([]string{upjetV1, upjetV2, runtimeV1, runtimeV2}, r.Old.Path) {
-			return errors.Errorf("go.mod:%d: %s is replaced by %s, and typedref needs a later upstream release than a fork or a pin is likely to have. "+
-				"Remove the replace, commit, and run adopt again. If you need the fork's changes, rebase them on the version that go.mod then requires, and put the replace back",
+			return errors.Errorf(
+				"go.mod:%d: %s is replaced by %s, and typedref needs a later upstream release than a fork or a pin is likely to have. "+
+					"Remove the replace, commit, and run adopt again. "+
+					"If you need the fork's changes, rebase them on the version that go.mod then requires, and put the replace back",
 				r.Syntax.Start.Line, r.Old.Path, strings.TrimSpace(r.New.Path+" "+r.New.Version))
 		}
 	}
@@ -131,13 +133,15 @@ func (m module) findTypedref(ctx context.Context, c Config, root string) (typedr
 		file = filepath.Join(anchored(root, m.Replace[i].New.Path), "go.mod")
 	} else {
 		typedref.Version = cmp.Or(c.Version, m.version(gomod.Typedref))
-		if file, err = download(ctx, typedref.Version); err != nil {
+		file, err = download(ctx, typedref.Version)
+		if err != nil {
 			return typedref, ours, err
 		}
 	}
 	text, err := os.ReadFile(file)
 	if err != nil || modfile.ModulePath(text) != gomod.Typedref {
-		return typedref, ours, errors.Errorf("%s is not a checkout of typedref: give --replace the folder that has its go.mod", filepath.Dir(file))
+		return typedref, ours, errors.Errorf("%s is not a checkout of typedref: give --replace the folder that has its go.mod",
+			filepath.Dir(file))
 	}
 	ours, err = parseModule(text)
 	return typedref, ours, err

@@ -84,9 +84,11 @@ func (r *Report) printReferences(w io.Writer) {
 	}
 	section(w, "Resolved fields lost", "", codes(r.Lost))
 	section(w, "Resolved fields gained", "", cut(codes(r.Gained)))
-	section(w, "Dead references", "These never worked with plain upjet either. Once they are mended, remove `pipeline.WarnOnDropped()`.", cut(dead))
+	section(w, "Dead references",
+		"These never worked with plain upjet either. Once they are mended, remove `pipeline.WarnOnDropped()`.", cut(dead))
 	section(w, "IDs that are still a float64",
-		"A float64 rounds an ID from 2^53 on, so such an ID is refused. To make them int64, and `integer` in the CRDs, "+r.Mend+".", cut(codes(r.Floats)))
+		"A float64 rounds an ID from 2^53 on, so such an ID is refused. To make them int64, and `integer` in the CRDs, "+r.Mend+".",
+		cut(codes(r.Floats)))
 }
 
 // printEdits has a row for each kind of edit.
@@ -95,7 +97,8 @@ func (r *Report) printEdits(w io.Writer) {
 	files := map[string][]string{}
 	for _, e := range r.Edited {
 		for _, change := range e.Changes {
-			if files[change] = append(files[change], code(e.File)); len(files[change]) == 1 {
+			files[change] = append(files[change], code(e.File))
+			if len(files[change]) == 1 {
 				rows = append(rows, change)
 			}
 		}

@@ -19,7 +19,8 @@ var positioned = regexp.MustCompile(`(?m)^(\S.*?\.go):(\d+):\d+: (.*(?:\n\t.*)*)
 // line of Go source, it becomes the text of otherwise.
 func (s *scratch) problems(failure error, dir string, otherwise rewrite.Problem) (found []rewrite.Problem) {
 	lines := slices.DeleteFunc(strings.Split(failure.Error(), "\n"), func(line string) bool {
-		return strings.HasPrefix(line, "go: downloading ") || strings.HasPrefix(line, "go: finding ") || strings.HasPrefix(line, "exit status ") || strings.Contains(line, `: running "`)
+		return strings.HasPrefix(line, "go: downloading ") || strings.HasPrefix(line, "go: finding ") ||
+			strings.HasPrefix(line, "exit status ") || strings.Contains(line, `: running "`)
 	})
 	output := strings.Join(lines, "\n")
 	for _, match := range positioned.FindAllStringSubmatch(output, -1) {
@@ -28,7 +29,8 @@ func (s *scratch) problems(failure error, dir string, otherwise rewrite.Problem)
 			file = filepath.ToSlash(below)
 		}
 		line, _ := strconv.Atoi(match[2]) // It is digits.
-		if p := (rewrite.Problem{File: file, Line: line, Problem: match[3], Fix: cmp.Or(rewrite.FixFor(match[3]), compileFix)}); !slices.Contains(found, p) {
+		p := rewrite.Problem{File: file, Line: line, Problem: match[3], Fix: cmp.Or(rewrite.FixFor(match[3]), compileFix)}
+		if !slices.Contains(found, p) {
 			found = append(found, p)
 		}
 	}

@@ -74,13 +74,15 @@ func newReport(ctx context.Context, repo *checkout, m *move, survey *generate.Su
 			r.Written++
 		}
 	}
-	if err := r.compareModules(repo.committed(ctx, func(name string) bool { return name == "go.mod" })["go.mod"], m.files["go.mod"]); err != nil {
+	committed := repo.committed(ctx, func(name string) bool { return name == "go.mod" })
+	if err := r.compareModules(committed["go.mod"], m.files["go.mod"]); err != nil {
 		return nil, err
 	}
 	if _, err := os.Stat(filepath.Join(repo.root, "vendor", "modules.txt")); err == nil {
 		r.Notes = append(r.Notes, "vendor/ was left alone: run `go mod vendor`")
 	}
-	if r.Generated = survey != nil; !r.Generated {
+	r.Generated = survey != nil
+	if !r.Generated {
 		return r, nil
 	}
 

@@ -52,7 +52,8 @@ func (m *move) regenerate(ctx context.Context, repo *checkout, progress io.Write
 	if err := s.fill(repo.root, trial.files); err != nil {
 		return nil, err
 	}
-	if m.problems = s.generate(ctx, m); len(m.problems) > 0 {
+	m.problems = s.generate(ctx, m)
+	if len(m.problems) > 0 {
 		// With these, the author's own go command gets as far as ours did.
 		return nil, cmp.Or(s.readModule(m.files), ctx.Err())
 	}
@@ -67,7 +68,8 @@ func (m *move) regenerate(ctx context.Context, repo *checkout, progress io.Write
 		return nil, err
 	}
 	m.notes, m.problems = s.build(ctx)
-	if m.files, err = tree.ReadAll(s.root, repo.skips); err != nil {
+	m.files, err = tree.ReadAll(s.root, repo.skips)
+	if err != nil {
 		return nil, err
 	}
 	return survey, cmp.Or(s.readModule(m.files), ctx.Err())
@@ -107,7 +109,8 @@ func (s *scratch) surveyFile() string {
 // goCommand lets go complete go.mod and go.sum on the way.
 func (s *scratch) goCommand(ctx context.Context, args ...string) error {
 	_, err := program.Run(ctx, s.root, []string{
-		"GOWORK=off", "GOTMPDIR=" + s.temp, "GOFLAGS=" + os.Getenv("GOFLAGS") + " -mod=mod -buildvcs=false", generate.SurveyEnv + "=" + s.surveyFile(),
+		"GOWORK=off", "GOTMPDIR=" + s.temp, "GOFLAGS=" + os.Getenv("GOFLAGS") + " -mod=mod -buildvcs=false",
+		generate.SurveyEnv + "=" + s.surveyFile(),
 	}, "go", args...)
 	return err
 }
@@ -116,13 +119,17 @@ func (s *scratch) generate(ctx context.Context, m *move) []rewrite.Problem {
 	if len(m.steps) == 0 {
 		fmt.Fprintln(s.progress, "Running the generator, in a copy")
 		if err := s.goCommand(ctx, "run", "./"+path.Dir(m.generators[0]), s.root); err != nil {
-			return s.problems(err, ".", rewrite.Problem{File: m.generators[0], Fix: "mend that, or add a go:generate line that runs this generator as it needs"})
+			return s.problems(err, ".",
+				rewrite.Problem{File: m.generators[0], Fix: "mend that, or add a go:generate line that runs this generator as it needs"})
 		}
 	}
 	for _, step := range m.steps {
 		fmt.Fprintf(s.progress, "Running, in a copy: %s\n", step.Command)
-		if err := s.goCommand(ctx, "generate", "-tags=generate", "-run=^//go:generate\\s+"+regexp.QuoteMeta(step.Command)+"$", "./"+step.File); err != nil {
-			return s.problems(err, path.Dir(step.File), rewrite.Problem{File: step.File, Line: step.Line, Fix: "mend what this step reports, or remove the step if typedref makes it needless"})
+		onlyThisStep := "-run=^//go:generate\\s+" + regexp.QuoteMeta(step.Command) + "$"
+		if err := s.goCommand(ctx, "generate", "-tags=generate", onlyThisStep, "./"+step.File); err != nil {
+			return s.problems(err, path.Dir(step.File), rewrite.Problem{
+				File: step.File, Line: step.Line, Fix: "mend what this step reports, or remove the step if typedref makes it needless",
+			})
 		}
 	}
 	return nil
@@ -146,7 +153,8 @@ func (s *scratch) build(ctx context.Context) (notes []string, problems []rewrite
 func (s *scratch) survey() (*generate.Survey, error) {
 	data, err := os.ReadFile(s.surveyFile())
 	if err != nil {
-		return nil, errors.New("the generator ran, but not typedref's pipeline of this version: check that it reaches pipeline.Run, and pass --replace with this checkout of typedref")
+		return nil, errors.New("the generator ran, but not typedref's pipeline of this version: " +
+			"check that it reaches pipeline.Run, and pass --replace with this checkout of typedref")
 	}
 	all := &generate.Survey{Resolved: map[string][]string{}}
 	for dec := json.NewDecoder(bytes.NewReader(data)); dec.More(); {
@@ -154,7 +162,9 @@ func (s *scratch) survey() (*generate.Survey, error) {
 		if err := dec.Decode(&one); err != nil {
 			return nil, errors.Wrap(err, "cannot read what the generator reported")
 		}
-		all.Dead, all.Floats, all.Warnings = append(all.Dead, one.Dead...), append(all.Floats, one.Floats...), append(all.Warnings, one.Warnings...)
+		all.Dead = append(all.Dead, one.Dead...)
+		all.Floats = append(all.Floats, one.Floats...)
+		all.Warnings = append(all.Warnings, one.Warnings...)
 		maps.Copy(all.Resolved, one.Resolved)
 	}
 	return all, nil

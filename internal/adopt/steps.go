@@ -50,7 +50,9 @@ func (m *move) trimSteps(names []string) (unused func(pkg string) bool) {
 		m.pass("WithCRDs")
 	}
 	unused = func(pkg string) bool {
-		tool := slices.Contains([]string{angryjet + "/cmd/angryjet", upjetV2 + "/cmd/resolver", "sigs.k8s.io/controller-tools/cmd/controller-gen"}, pkg)
+		tool := slices.Contains([]string{
+			angryjet + "/cmd/angryjet", upjetV2 + "/cmd/resolver", "sigs.k8s.io/controller-tools/cmd/controller-gen",
+		}, pkg)
 		return tool && !bytes.Contains(m.files["Makefile"], []byte(path.Base(pkg))) &&
 			!slices.ContainsFunc(kept, func(d rewrite.Directive) bool { return runs(d.Command, path.Base(pkg)) })
 	}
@@ -163,7 +165,10 @@ func isStandard(words []string, at func(string) string) bool {
 		}
 	}
 	slices.Sort(got)
-	return slices.Equal(got, []string{"crd:allowDangerousTypes=true,crdVersions=v1", "object:headerFile=" + layout.Header, "output:artifacts:config=" + layout.CRDs, "paths=" + layout.APIs + "/..."})
+	return slices.Equal(got, []string{
+		"crd:allowDangerousTypes=true,crdVersions=v1", "object:headerFile=" + layout.Header,
+		"output:artifacts:config=" + layout.CRDs, "paths=" + layout.APIs + "/...",
+	})
 }
 
 // findsGenerated reports whether a find command picks only zz_ files, or empty folders.

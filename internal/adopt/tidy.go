@@ -29,7 +29,9 @@ func (s *scratch) tidy(ctx context.Context) (notes []string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		i := slices.IndexFunc(mod.Require, func(r *modfile.Require) bool { return strings.Contains(failure.Error(), r.Mod.String()+": reading ") })
+		i := slices.IndexFunc(mod.Require, func(r *modfile.Require) bool {
+			return strings.Contains(failure.Error(), r.Mod.String()+": reading ")
+		})
 		if i < 0 {
 			// It is a dependency's test, or an import that the compiler will name with its line.
 			return append(notes, "`go mod tidy` fails, so go.mod was tidied with -e: run it to see why"), s.goCommand(ctx, "mod", "tidy", "-e")

@@ -8,7 +8,8 @@ import (
 )
 
 // goPin matches the lines with which upjet's template pins Go outside go.mod.
-var goPin = regexp.MustCompile(`(?m)^([ \t]*(?:export +)?GO_(?:REQUIRED_)?VERSION *(?:[?:]?=|:) *['"]?)(\d+\.\d+(?:\.\d+)?)(['"]?[ \t]*(?:#.*)?\r?)$`)
+var goPin = regexp.MustCompile(
+	`(?m)^([ \t]*(?:export +)?GO_(?:REQUIRED_)?VERSION *(?:[?:]?=|:) *['"]?)(\d+\.\d+(?:\.\d+)?)(['"]?[ \t]*(?:#.*)?\r?)$`)
 
 const goimports = "golang.org/x/tools/cmd/goimports"
 

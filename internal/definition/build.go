@@ -119,7 +119,8 @@ func (b *builder) resource(name string, tf *schema.Resource) *config.Resource {
 		out.ShortGroup = *r.ShortGroup
 	}
 	var err error
-	if out.ExternalName, err = r.ExternalName.build(tf); err != nil {
+	out.ExternalName, err = r.ExternalName.build(tf)
+	if err != nil {
 		b.report(name, "", "%v", err)
 		out.ExternalName = config.IdentifierFromProvider
 	}

@@ -73,7 +73,8 @@ func withoutID(name config.ExternalName, parameter string, tf *schema.Resource) 
 	name.GetExternalNameFn = func(state map[string]any) (string, error) {
 		if text, ok := number.Text(state[parameter]); ok {
 			return text, nil
-		} else if text, _ = state[parameter].(string); text != "" {
+		}
+		if text, _ := state[parameter].(string); text != "" {
 			return text, nil
 		}
 		return "", errors.Errorf("the state has no %s", parameter)
@@ -94,7 +95,8 @@ func arguments(tf *schema.Resource) (names []string) {
 func checkParameter(name string, tf *schema.Resource) error {
 	switch s, all := tf.Schema[name], arguments(tf); {
 	case !slices.Contains(all, name):
-		return errors.Errorf("externalName needs the argument %q, which the resource lacks: %s", name, spell.Hint(name, all, "name one that it has with {parameter: …}"))
+		return errors.Errorf("externalName needs the argument %q, which the resource lacks: %s",
+			name, spell.Hint(name, all, "name one that it has with {parameter: …}"))
 	case s.Sensitive:
 		return errors.Errorf("externalName would show the sensitive %s in an annotation: use another argument", name)
 	case s.Type != schema.TypeString && !tfschema.IsNumber(s.Type):
@@ -113,7 +115,8 @@ func (e ExternalName) checkTemplate(tf *schema.Resource) error {
 	for _, m := range variable.FindAllStringSubmatch(strings.Join(action.FindAllString(e.Template, -1), " "), -1) {
 		switch root, name, all := m[1], m[2], arguments(tf); {
 		case root == "parameters" && !slices.Contains(all, name):
-			return errors.Errorf("the template of externalName reads the argument %q, which the resource lacks: %s", name, spell.Hint(name, all, "use one that it has"))
+			return errors.Errorf("the template of externalName reads the argument %q, which the resource lacks: %s",
+				name, spell.Hint(name, all, "use one that it has"))
 		case root == "parameters" && tf.Schema[name].Sensitive:
 			return errors.Errorf("the template of externalName would show the sensitive %s in status: use another argument", name)
 		case !slices.Contains([]string{"external_name", "parameters", "setup"}, root):
@@ -121,7 +124,8 @@ func (e ExternalName) checkTemplate(tf *schema.Resource) error {
 		}
 	}
 	if e.Parameter != "" && !strings.Contains(e.Template, ".external_name") {
-		return errors.Errorf("the template of externalName never reads .external_name, so the whole ID would become %s: put {{ .external_name }} where that belongs", e.Parameter)
+		return errors.Errorf("the template of externalName never reads .external_name, so the whole ID would become %s: "+
+			"put {{ .external_name }} where that belongs", e.Parameter)
 	}
 	return nil
 }

@@ -12,17 +12,20 @@ import (
 	"github.com/typedref/typedref/internal/project"
 )
 
-const attributes = `"name":{"type":"string","required":true},"zone":{"type":"string","required":true},"arn":{"type":"string","computed":true},
+const attributes = `"name":{"type":"string","required":true},"zone":{"type":"string","required":true},
+	"arn":{"type":"string","computed":true},
 	"key":{"type":"string","optional":true,"sensitive":true},"tags":{"type":["list","string"],"optional":true}`
 
 func externalName(t *testing.T, text string, withID bool) (config.ExternalName, string) {
 	t.Helper()
-	c, err := project.ParseConfig([]byte("prefix: t\nmodule: example.com/t\nplugin: {source: a/t}\nresources:\n  t_r:\n    externalName: " + text))
+	c, err := project.ParseConfig(
+		[]byte("prefix: t\nmodule: example.com/t\nplugin: {source: a/t}\nresources:\n  t_r:\n    externalName: " + text))
 	if err != nil {
 		return config.ExternalName{}, err.Error()
 	}
 	id := map[bool]string{true: `"id":{"type":"string","computed":true},`}[withID]
-	p := project.New(c, project.Schema{Resources: map[string]json.RawMessage{"t_r": json.RawMessage(`{"block":{"attributes":{` + id + attributes + `}}}`)}})
+	p := project.New(c,
+		project.Schema{Resources: map[string]json.RawMessage{"t_r": json.RawMessage(`{"block":{"attributes":{` + id + attributes + `}}}`)}})
 	return p.Cluster.Resources["t_r"].ExternalName, p.Diagnostics.Error()
 }
 
@@ -77,7 +80,9 @@ func TestAWrongExternalNameIsNamed(t *testing.T) {
 
 func TestEachScopeHasItsOwnSchemasToConfigure(t *testing.T) {
 	built := definition.Build(definition.Input{
-		Config:  definition.Config{Prefix: "t", Scopes: []string{definition.ScopeCluster, definition.ScopeNamespaced}, Resources: map[string]definition.Resource{"t_r": {}}},
+		Config: definition.Config{
+			Prefix: "t", Scopes: []string{definition.ScopeCluster, definition.ScopeNamespaced}, Resources: map[string]definition.Resource{"t_r": {}},
+		},
 		Schemas: map[string]json.RawMessage{"t_r": json.RawMessage(`{"block":{"attributes":{` + attributes + `}}}`)},
 		Configure: func(p *config.Provider) {
 			p.AddResourceConfigurator("t_r", func(r *config.Resource) { r.TerraformResource.Schema["name"].Description += "once" })

@@ -30,7 +30,8 @@ resources:
 		}
 		schemas := map[string]json.RawMessage{"t_r": json.RawMessage(`{"block":{"attributes":{` + attributes + `}}}`)}
 		waits := map[string]bool{}
-		for path, ref := range definition.Build(definition.Input{Config: c, Schemas: schemas, Configure: inGo}).Cluster.Resources["t_r"].References {
+		for path, ref := range definition.Build(definition.Input{Config: c,
+			Schemas: schemas, Configure: inGo}).Cluster.Resources["t_r"].References {
 			spec, err := refspec.Decode(ref.Extractor)
 			if err != nil {
 				t.Fatal(err)

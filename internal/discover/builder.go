@@ -107,10 +107,12 @@ func (b *Builder) Kind(resource string, identity IdentitySchema) (*Kind, error) 
 		builder: b, resource: r, schema: types.Of(b.provider, r), identity: identity, attributeTypes: map[string]cty.Type{},
 		apiVersion: group + "/" + r.Version, changes: b.plan.Changes(resource),
 	}
-	if k.leak, err = tfschema.Fold(tfschema.Root(r.TerraformResource), tfschema.Generated, k.leakOf); err != nil {
+	k.leak, err = tfschema.Fold(tfschema.Root(r.TerraformResource), tfschema.Generated, k.leakOf)
+	if err != nil {
 		return nil, errors.Wrap(err, resource)
 	}
-	if k.fields, err = k.specFields(); err != nil {
+	k.fields, err = k.specFields()
+	if err != nil {
 		return nil, errors.Wrap(err, resource)
 	}
 	k.format, err = k.chosenFormat()
@@ -134,7 +136,8 @@ func (k *Kind) build(o Object) (*unstructured.Unstructured, error) {
 		return nil, err
 	}
 	if len(externalName) > validation.TotalAnnotationSizeLimitB/2 {
-		return nil, errors.Errorf("its external name has %d bytes, too many for an annotation: leave the object out of the list", len(externalName))
+		return nil, errors.Errorf("its external name has %d bytes, too many for an annotation: leave the object out of the list",
+			len(externalName))
 	}
 	forProvider, err := k.forProvider(o)
 	if err != nil {

@@ -109,38 +109,47 @@ func TestExternalName(t *testing.T) {
 		identity, state, flag string
 		want, err             string
 	}{
-		"id before identity":    {schema: single, identity: `{"name":"a"}`, state: `{"id":"z/a"}`, want: "z/a"},
-		"one required":          {schema: single, identity: `{"name":"a","region":"eu"}`, want: "a"},
-		"empty id":              {schema: single, identity: `{"name":"a"}`, state: `{"id":""}`, want: "a"},
-		"no identity schema":    {identity: `{"name":"a"}`, want: "a"},
-		"above 2^53":            {schema: number, identity: `{"id":9007199254740993}`, want: "9007199254740993"},
-		"above 2^64":            {schema: number, identity: `{"id":18446744073709551617}`, want: "18446744073709551617"},
-		"exponent":              {schema: number, identity: `{"id":1.2345678e+07}`, want: "12345678"},
-		"fraction":              {schema: number, identity: `{"id":0.10}`, want: "0.1"},
-		"zero":                  {schema: number, identity: `{"id":0}`, want: "0"},
-		"string of digits":      {schema: single, identity: `{"name":"007"}`, want: "007"},
-		"unnormalized Unicode":  {schema: single, identity: `{"name":"e\u0301"}`, want: "e\u0301"},
-		"bool":                  {schema: IdentitySchema{"on": {Type: cty.Bool, Required: true}}, identity: `{"on":false}`, want: "false"},
-		"huge exponent":         {schema: number, identity: `{"id":1e999999999}`, err: "the identity's id does not fit"},
-		"many digits":           {schema: number, identity: `{"id":1e400}`, err: "limit of 150 digits"},
-		"not a number":          {schema: number, identity: `{"id":"Inf"}`, err: `"Inf" is not a number`},
-		"ambiguous":             {schema: pair, identity: `{"zone":"z","serial":1}`, err: "ambiguous, since the result has no id and its identity has serial, zone: set include_resource = true in the list block to get the id, or choose with --external-name acme_thing=ATTRIBUTE"},
-		"nothing":               {err: "no id and no identity"},
-		"flag":                  {schema: pair, identity: `{"zone":"z","serial":1e3}`, flag: "serial", want: "1000"},
-		"flag before id":        {schema: single, identity: `{"name":"a"}`, state: `{"id":"z/a"}`, flag: "name", want: "a"},
-		"format":                {schema: pair, identity: `{"zone":"{serial}","serial":1}`, flag: "x:{zone}/{serial}.", want: "x:{serial}/1."},
-		"misspelt flag":         {schema: pair, flag: "serail", err: `did you mean "serial"?`},
-		"open brace":            {schema: pair, flag: "{zone", err: "brace with no partner"},
-		"close brace":           {schema: pair, flag: "zone}", err: "brace with no partner"},
-		"flag needs state":      {schema: pair, identity: `{"zone":"z","serial":1}`, flag: "name", err: "include_resource = true"},
-		"sensitive flag":        {state: `{"token":"s3cret"}`, flag: "token", err: "token, which is sensitive"},
-		"sensitive identity":    {schema: IdentitySchema{"token": {Type: cty.String, Required: true}}, identity: `{"token":"s3cret"}`, err: "token, which is sensitive"},
+		"id before identity":   {schema: single, identity: `{"name":"a"}`, state: `{"id":"z/a"}`, want: "z/a"},
+		"one required":         {schema: single, identity: `{"name":"a","region":"eu"}`, want: "a"},
+		"empty id":             {schema: single, identity: `{"name":"a"}`, state: `{"id":""}`, want: "a"},
+		"no identity schema":   {identity: `{"name":"a"}`, want: "a"},
+		"above 2^53":           {schema: number, identity: `{"id":9007199254740993}`, want: "9007199254740993"},
+		"above 2^64":           {schema: number, identity: `{"id":18446744073709551617}`, want: "18446744073709551617"},
+		"exponent":             {schema: number, identity: `{"id":1.2345678e+07}`, want: "12345678"},
+		"fraction":             {schema: number, identity: `{"id":0.10}`, want: "0.1"},
+		"zero":                 {schema: number, identity: `{"id":0}`, want: "0"},
+		"string of digits":     {schema: single, identity: `{"name":"007"}`, want: "007"},
+		"unnormalized Unicode": {schema: single, identity: `{"name":"e\u0301"}`, want: "e\u0301"},
+		"bool":                 {schema: IdentitySchema{"on": {Type: cty.Bool, Required: true}}, identity: `{"on":false}`, want: "false"},
+		"huge exponent":        {schema: number, identity: `{"id":1e999999999}`, err: "the identity's id does not fit"},
+		"many digits":          {schema: number, identity: `{"id":1e400}`, err: "limit of 150 digits"},
+		"not a number":         {schema: number, identity: `{"id":"Inf"}`, err: `"Inf" is not a number`},
+		"ambiguous": {
+			schema: pair, identity: `{"zone":"z","serial":1}`, err: "ambiguous, since the result has no id and its identity has serial, zone: " +
+				"set include_resource = true in the list block to get the id, or choose with --external-name acme_thing=ATTRIBUTE",
+		},
+		"nothing":          {err: "no id and no identity"},
+		"flag":             {schema: pair, identity: `{"zone":"z","serial":1e3}`, flag: "serial", want: "1000"},
+		"flag before id":   {schema: single, identity: `{"name":"a"}`, state: `{"id":"z/a"}`, flag: "name", want: "a"},
+		"format":           {schema: pair, identity: `{"zone":"{serial}","serial":1}`, flag: "x:{zone}/{serial}.", want: "x:{serial}/1."},
+		"misspelt flag":    {schema: pair, flag: "serail", err: `did you mean "serial"?`},
+		"open brace":       {schema: pair, flag: "{zone", err: "brace with no partner"},
+		"close brace":      {schema: pair, flag: "zone}", err: "brace with no partner"},
+		"flag needs state": {schema: pair, identity: `{"zone":"z","serial":1}`, flag: "name", err: "include_resource = true"},
+		"sensitive flag":   {state: `{"token":"s3cret"}`, flag: "token", err: "token, which is sensitive"},
+		"sensitive identity": {
+			schema: IdentitySchema{"token": {Type: cty.String, Required: true}}, identity: `{"token":"s3cret"}`, err: "token, which is sensitive",
+		},
 		"flag on a block":       {state: `{"rule":[{"key":"s3cret"}]}`, flag: "rule", err: "not a string, a number or a bool"},
 		"too long to be stored": {state: `{"id":"` + strings.Repeat("x", 1<<18) + `"}`, err: "too many for an annotation"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := provider(fields{"id": computed(schema.TypeString), "name": optional(schema.TypeString), "token": secret(), "rule": block(schema.TypeList, fields{"key": secret()})})
-			m, err := build(p, Options{ExternalNames: map[string]string{"acme_thing": c.flag}}, c.schema, Object{Identity: decodeJSON(t, c.identity), State: decodeJSON(t, c.state)})
+			p := provider(fields{
+				"id": computed(schema.TypeString), "name": optional(schema.TypeString),
+				"token": secret(), "rule": block(schema.TypeList, fields{"key": secret()}),
+			})
+			m, err := build(p, Options{ExternalNames: map[string]string{"acme_thing": c.flag}},
+				c.schema, Object{Identity: decodeJSON(t, c.identity), State: decodeJSON(t, c.state)})
 			switch {
 			case c.err != "":
 				wantError(t, err, c.err)
@@ -169,20 +178,34 @@ func TestProviderDecidesExternalName(t *testing.T) {
 		config           config.ExternalName
 		state, want, err string
 	}{
-		"numeric id":                      {config: config.IdentifierFromProvider, state: `{"id":9007199254740993}`, want: "9007199254740993"},
-		"id above 2^64":                   {config: config.IdentifierFromProvider, state: `{"id":18446744073709551617}`, want: "18446744073709551617"},
-		"no state":                        {config: config.IdentifierFromProvider, want: "12345678"},
-		"template":                        {config: config.TemplatedStringAsIdentifier("", "zones/{{ .external_name }}"), state: `{"id":"zones/a"}`, want: "a"},
-		"computed":                        {config: config.FrameworkResourceWithComputedIdentifier("serial", "0"), state: `{"serial":12345678}`, want: "12345678"},
+		"numeric id": {config: config.IdentifierFromProvider, state: `{"id":9007199254740993}`, want: "9007199254740993"},
+		"id above 2^64": {
+			config: config.IdentifierFromProvider, state: `{"id":18446744073709551617}`, want: "18446744073709551617",
+		},
+		"no state": {config: config.IdentifierFromProvider, want: "12345678"},
+		"template": {
+			config: config.TemplatedStringAsIdentifier("", "zones/{{ .external_name }}"), state: `{"id":"zones/a"}`, want: "a",
+		},
+		"computed": {
+			config: config.FrameworkResourceWithComputedIdentifier("serial", "0"), state: `{"serial":12345678}`, want: "12345678",
+		},
 		"a float64, as in the controller": {config: printing("%.0f"), state: `{"serial":100}`, want: "100"},
 		"no exponent":                     {config: printing("%v"), want: "12345678"},
 		"above 2^53":                      {config: printing("%.0f"), state: `{"serial":9007199254740993}`, want: "9007199254740993"},
-		"wrong verb":                      {config: printing("%d"), state: `{"serial":100}`, err: `"%!d(float64=100)" has a number that was printed with the wrong verb`},
-		"failure":                         {config: config.IdentifierFromProvider, state: `{}`, err: "cannot find id in tfstate"},
-		"panic":                           {config: custom(func(s map[string]any) (string, error) { return s["x"].(string), nil }), err: "panicked"},
-		"empty":                           {config: custom(func(map[string]any) (string, error) { return "", nil }), err: "is empty"},
-		"sensitive":                       {config: config.FrameworkResourceWithComputedIdentifier("token", ""), state: `{"token":"s3cret"}`, err: "would show a sensitive value"},
-		"same by chance":                  {config: config.IdentifierFromProvider, state: `{"id":"/app/production","token":"production"}`, want: "/app/production"},
+		"wrong verb": {
+			config: printing("%d"), state: `{"serial":100}`, err: `"%!d(float64=100)" has a number that was printed with the wrong verb`,
+		},
+		"failure": {config: config.IdentifierFromProvider, state: `{}`, err: "cannot find id in tfstate"},
+		"panic": {
+			config: custom(func(s map[string]any) (string, error) { return s["x"].(string), nil }), err: "panicked",
+		},
+		"empty": {config: custom(func(map[string]any) (string, error) { return "", nil }), err: "is empty"},
+		"sensitive": {
+			config: config.FrameworkResourceWithComputedIdentifier("token", ""), state: `{"token":"s3cret"}`, err: "would show a sensitive value",
+		},
+		"same by chance": {
+			config: config.IdentifierFromProvider, state: `{"id":"/app/production","token":"production"}`, want: "/app/production",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := provider(fields{"token": secret()}, func(r *config.Resource) { r.ExternalName = c.config })
@@ -216,8 +239,10 @@ func TestNamesNeverChange(t *testing.T) {
 func TestAnyTextMakesAValidManifest(t *testing.T) {
 	pieces := []string{
 		"yes", "No", "y", "on", "null", "~", "true", "007", "0x1F", "0o7", "1_000", "1e3", "1:30", ".inf", ".NaN", "2026-01-02", "=", "<<",
-		"\n", "\n---\n", "\n...\n", "\r", "\t", " ", ": ", " #", "- ", "*a", "&a", "!!int ", "|", ">", "'", `"`, `\`, "{", "[", ",", "%", "@", "`",
-		"\x00", "\x1b[2J", "\x7f", "\u0085", "\u00a0", "\u2028", "\ufeff", "\uffff", "é", "İ", "ﬁ", "😀", "a", "Z", "-", ".", "/", strings.Repeat("long ", 300),
+		"\n", "\n---\n", "\n...\n", "\r", "\t", " ", ": ", " #", "- ", "*a",
+		"&a", "!!int ", "|", ">", "'", `"`, `\`, "{", "[", ",", "%", "@", "`",
+		"\x00", "\x1b[2J", "\x7f", "\u0085", "\u00a0", "\u2028", "\ufeff", "\uffff",
+		"é", "İ", "ﬁ", "😀", "a", "Z", "-", ".", "/", strings.Repeat("long ", 300),
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	texts := pieces
@@ -242,7 +267,9 @@ func TestAnyTextMakesAValidManifest(t *testing.T) {
 		if strings.Count("\n"+printed, "\n---") != 1 {
 			t.Errorf("%q starts a second document:\n%s", text, printed)
 		}
-		object := &metav1.ObjectMeta{Name: back.GetName(), Namespace: back.GetNamespace(), Labels: back.GetLabels(), Annotations: back.GetAnnotations()}
+		object := &metav1.ObjectMeta{
+			Name: back.GetName(), Namespace: back.GetNamespace(), Labels: back.GetLabels(), Annotations: back.GetAnnotations(),
+		}
 		if errs := validation.ValidateObjectMeta(object, true, validation.NameIsDNSLabel, fielderrors.NewPath("metadata")); len(errs) > 0 {
 			t.Errorf("%q: %v", text, errs)
 		}
@@ -264,7 +291,9 @@ func TestSensitiveValuesAreNeverWritten(t *testing.T) {
 			Identity:    decodeJSON(t, `{"id":"7","token":"top-s3cret"}`),
 			State:       decodeJSON(t, `{"token":"top-s3cret","login":[{"user":"admin","keys":{"a":{"private":"deep-s3cret"}}}]}`),
 		})
-		if _, text := asKubectl(t, m); strings.Contains(text, "s3cret") || !strings.Contains(text, "user: admin") || m.GetLabels()[labelName] != wantName {
+		_, text := asKubectl(t, m)
+		if strings.Contains(text, "s3cret") ||
+			!strings.Contains(text, "user: admin") || m.GetLabels()[labelName] != wantName {
 			t.Errorf("%q: want the name %s, the user and no secret:\n%s", display, wantName, text)
 		}
 	}
@@ -303,7 +332,9 @@ func TestOptions(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if ref, _ := json.Marshal(m.Object["spec"].(map[string]any)["providerConfigRef"]); string(ref) != c.ref || m.GetNamespace() != c.options.Namespace {
+		ref, _ := json.Marshal(m.Object["spec"].(map[string]any)["providerConfigRef"])
+		if string(ref) != c.ref ||
+			m.GetNamespace() != c.options.Namespace {
 			t.Errorf("%+v: got %s in %q, want %s", c.options, ref, m.GetNamespace(), c.ref)
 		}
 	}

@@ -72,7 +72,8 @@ func (k *Kind) pickExternalName(o Object) (string, error) {
 	parts := slices.Clone(k.format)
 	for i := 1; i < len(parts); i += 2 {
 		var err error
-		if parts[i], err = k.attributeText(o, parts[i]); err != nil {
+		parts[i], err = k.attributeText(o, parts[i])
+		if err != nil {
 			return "", err
 		}
 	}
@@ -104,7 +105,8 @@ func (k *Kind) id(o Object) (string, error) {
 	if len(candidates) == 0 {
 		return "", errors.Errorf("the result has no id and no identity to take the external name from: %s", fix)
 	}
-	return "", errors.Errorf("the external name is ambiguous, since the result has no id and its identity has %s: %s", strings.Join(candidates, ", "), fix)
+	return "", errors.Errorf("the external name is ambiguous, since the result has no id and its identity has %s: %s",
+		strings.Join(candidates, ", "), fix)
 }
 
 func (k *Kind) attributeText(o Object, name string) (string, error) {
@@ -113,13 +115,15 @@ func (k *Kind) attributeText(o Object, name string) (string, error) {
 	case k.isSensitive(name):
 		return "", errors.Errorf("the external name would come from %s, which is sensitive: choose another attribute with --external-name", name)
 	case isEmpty(v) && o.State == nil:
-		return "", errors.Errorf("the result has no %s for its external name: set include_resource = true in the list block, or choose another attribute with --external-name", name)
+		return "", errors.Errorf("the result has no %s for its external name: "+
+			"set include_resource = true in the list block, or choose another attribute with --external-name", name)
 	case isEmpty(v):
 		return "", errors.Errorf("the result has no %s for its external name: choose another attribute with --external-name", name)
 	}
 	text, err := primitiveText(v, k.attributeType(name))
 	if err != nil {
-		return "", errors.Errorf("%s cannot be the external name: %v: check that the schema is the provider's, or choose another attribute with --external-name", name, err)
+		return "", errors.Errorf("%s cannot be the external name: %v: "+
+			"check that the schema is the provider's, or choose another attribute with --external-name", name, err)
 	}
 	return text, nil
 }

@@ -33,7 +33,8 @@ func (k *Kind) askProvider(o Object) (name string, err error) {
 			state[key] = withNumbers(o.attribute(key), asController)
 		}
 	}
-	if state, err = k.resource.ApplyTFConversions(state, config.FromTerraform); err != nil {
+	state, err = k.resource.ApplyTFConversions(state, config.FromTerraform)
+	if err != nil {
 		return "", errors.Wrap(err, "cannot run the resource's Terraform conversions")
 	}
 	// Every CRD has id as a string, whatever Terraform has. With no state at all,
@@ -45,16 +46,19 @@ func (k *Kind) askProvider(o Object) (name string, err error) {
 			state["id"] = id
 		}
 	}
-	if name, err = k.resource.ExternalName.GetExternalNameFn(state); err != nil {
+	name, err = k.resource.ExternalName.GetExternalNameFn(state)
+	if err != nil {
 		return "", errors.Errorf("cannot compute the external name (%v): %s", err, fix)
 	}
-	switch name = number.WithPlainDecimals(name, state); {
+	name = number.WithPlainDecimals(name, state)
+	switch {
 	case name == "":
 		return "", errors.New("the external name is empty: " + fix)
 	case k.isSecret(name, o):
 		return "", errors.New("the external name would show a sensitive value: " + fix)
 	case misprinted.MatchString(name):
-		return "", errors.Errorf("the external name %q has a number that was printed with the wrong verb: use fmt.Sprint in the resource's ExternalName.GetExternalNameFn", clip(name))
+		return "", errors.Errorf("the external name %q has a number that was printed with the wrong verb: "+
+			"use fmt.Sprint in the resource's ExternalName.GetExternalNameFn", clip(name))
 	}
 	return name, nil
 }

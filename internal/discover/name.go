@@ -49,7 +49,8 @@ func objectName(slug string, sum digest) string {
 func slug(candidates ...string) string {
 	for _, text := range candidates {
 		plain := strings.Map(func(r rune) rune {
-			switch r = unicode.ToLower(r); {
+			r = unicode.ToLower(r)
+			switch {
 			case 'a' <= r && r <= 'z', '0' <= r && r <= '9':
 				return r
 			case unicode.Is(unicode.Mn, r):

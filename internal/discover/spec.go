@@ -58,7 +58,8 @@ func (k *Kind) specFields() ([]field, error) {
 		_, referenced := r.References[tf]
 		mandatory := required && !referenced && slices.Contains(r.ExternalName.IdentifierFields, tf)
 		if mandatory && k.isSensitive(tf) && !slices.Contains(r.ExternalName.OmittedFields, tf) {
-			return nil, errors.Errorf("the CRD requires a Secret for the sensitive identifier %s, which discovery never writes: write these manifests by hand", tf)
+			return nil, errors.Errorf("the CRD requires a Secret for the sensitive identifier %s, which discovery never writes: "+
+				"write these manifests by hand", tf)
 		}
 		if tf == "id" || !k.inSpec(tf, s) || !identifies && (!required || tfschema.GoType(s.Type) == "") {
 			continue
@@ -74,7 +75,8 @@ func (k *Kind) specFields() ([]field, error) {
 }
 
 func (k *Kind) inSpec(path string, s *schema.Schema) bool {
-	return s != nil && !k.sensitiveAt(path, s) && k.changes[path].Form != fieldspec.Omitted && (s.Optional || !s.Computed) && !slices.Contains(k.resource.ExternalName.OmittedFields, path)
+	return s != nil && !k.sensitiveAt(path, s) && k.changes[path].Form != fieldspec.Omitted &&
+		(s.Optional || !s.Computed) && !slices.Contains(k.resource.ExternalName.OmittedFields, path)
 }
 
 func (k *Kind) field(n tfschema.Node, children []tfschema.Child[field]) field {
@@ -142,7 +144,8 @@ func (k *Kind) forProvider(o Object) (map[string]any, error) {
 		case err == nil && v != nil:
 			out[f.json] = v
 		case f.mandatory:
-			return nil, errors.Errorf("the CRD requires spec.forProvider.%s and the result has no %s: have the list resource return it", f.json, f.terraform)
+			return nil, errors.Errorf("the CRD requires spec.forProvider.%s and the result has no %s: have the list resource return it",
+				f.json, f.terraform)
 		}
 	}
 	return out, nil
@@ -243,14 +246,16 @@ func primitive(v any, goType types.Elem) (any, error) {
 	n, notInt64 := number.Int64(text)
 	if goType == types.Int64 {
 		if notInt64 != nil {
-			return nil, errors.Errorf("%s does not fit the field's int64: change the field's type in the provider, or leave the object out of the list", text)
+			return nil, errors.Errorf("%s does not fit the field's int64: "+
+				"change the field's type in the provider, or leave the object out of the list", text)
 		}
 		return n, nil
 	}
 	f, err := number.Float64(text)
 	switch {
 	case err != nil:
-		return nil, errors.Errorf("%s does not fit the field's float64, since %v: set the type of the field to int64, or leave the object out of the list", text, err)
+		return nil, errors.Errorf("%s does not fit the field's float64, since %v: "+
+			"set the type of the field to int64, or leave the object out of the list", text, err)
 	case notInt64 == nil:
 		return n, nil // As an unstructured object has a whole number.
 	}

@@ -57,9 +57,11 @@ func TestSpecFitsUpjetsTypes(t *testing.T) {
 	})
 	got, err := forProviderJSON(t, p, Options{}, IdentitySchema{"arn": {Type: cty.String}}, `{
 		"name":"n","region":"eu","ipv6_cidr_id":"1e3","renamed":false,"as_text":1e3,"marked":0,"note":"x","arn":"a","password":"p","unknown":1,
-		"parent":[{"vpc_id":9007199254740993,"unset":null,"status":"s","key":"k","ports":[80,0.0000001],"grid":[[true]],"zones":[{"zone_name":"z"}],
+		"parent":[{"vpc_id":9007199254740993,"unset":null,"status":"s","key":"k",
+			"ports":[80,0.0000001],"grid":[[true]],"zones":[{"zone_name":"z"}],
 			"by_key":{"snake_key":{"max_size":1.5}},"object":{"api_url":"u"},"absent":[]}]}`)
-	const want = `{"asText":"1000","ipv6CidrId":"1e3","marked":0,"other":false,"parent":{"byKey":{"snake_key":{"maxSize":1.5}},"grid":[[true]],` +
+	const want = `{"asText":"1000","ipv6CidrId":"1e3","marked":0,"other":false,` +
+		`"parent":{"byKey":{"snake_key":{"maxSize":1.5}},"grid":[[true]],` +
 		`"object":{"apiUrl":"u"},"ports":[80,1e-7],"vpcId":9007199254740993,"zones":[{"zoneName":"z"}]},"region":"eu"}`
 	if err != nil || got != want {
 		t.Fatalf("got  %s, %v\nwant %s", got, err, want)
@@ -104,7 +106,9 @@ func checkFit(t *testing.T, path string, v any, goType gotypes.Type) {
 		}
 		fits = list != nil
 	case *gotypes.Basic:
-		fits = map[string]string{"string": "string", "bool": "bool", "int64": "Number", "float64": "Number"}[goType.Name()] == reflect.TypeOf(v).Name()
+		fits = map[string]string{
+			"string": "string", "bool": "bool", "int64": "Number", "float64": "Number",
+		}[goType.Name()] == reflect.TypeOf(v).Name()
 	}
 	if !fits {
 		t.Errorf("%s: %v does not fit %s", path, v, goType)
@@ -120,23 +124,38 @@ func TestIdentifiersAreExactOrRefused(t *testing.T) {
 		keepFloat64      bool
 		value, want, err string
 	}{
-		"float64 holds it":  {field: required(schema.TypeFloat), edits: edits(identifier), value: "9007199254740991", want: `{"orgId":9007199254740991}`},
-		"2^53 and more":     {field: required(schema.TypeFloat), edits: edits(identifier), value: "10000000000000000", err: "from 2^53 on"},
-		"float64 rounds it": {field: required(schema.TypeFloat), edits: edits(identifier), value: "9007199254740993", err: `acme_thing: "1": cannot write spec.forProvider.orgId: 9007199254740993 does not fit the field's float64, since it would be rounded`},
+		"float64 holds it": {
+			field: required(schema.TypeFloat), edits: edits(identifier), value: "9007199254740991", want: `{"orgId":9007199254740991}`,
+		},
+		"2^53 and more": {field: required(schema.TypeFloat), edits: edits(identifier), value: "10000000000000000", err: "from 2^53 on"},
+		"float64 rounds it": {
+			field: required(schema.TypeFloat), edits: edits(identifier), value: "9007199254740993", err: `acme_thing: "1": ` +
+				`cannot write spec.forProvider.orgId: 9007199254740993 does not fit the field's float64, since it would be rounded`,
+		},
 		"printed otherwise": {field: required(schema.TypeFloat), edits: edits(identifier), value: "4611686018427387904", err: "would be rounded"},
 		"held otherwise":    {field: required(schema.TypeFloat), edits: edits(identifier), value: "4611686018427388000", err: "from 2^53 on"},
 		"no identifier":     {field: required(schema.TypeFloat), value: "9007199254740993", want: `{}`},
-		"retyped":           {field: required(schema.TypeFloat), edits: edits(identifier, referenced), value: "9007199254740993", want: `{"orgId":9007199254740993}`},
-		"kept as float64":   {field: required(schema.TypeFloat), edits: edits(identifier, referenced), keepFloat64: true, value: "9007199254740993", err: "would be rounded"},
-		"fraction":          {field: required(schema.TypeInt), edits: edits(identifier), value: "1.5", err: "1.5 does not fit the field's int64"},
-		"overflow":          {field: required(schema.TypeInt), edits: edits(identifier), value: "9223372036854775808", err: "does not fit"},
-		"missing":           {field: required(schema.TypeInt), edits: edits(identifier), value: "null", err: "the CRD requires spec.forProvider.orgId"},
+		"retyped": {
+			field: required(schema.TypeFloat), edits: edits(identifier, referenced), value: "9007199254740993", want: `{"orgId":9007199254740993}`,
+		},
+		"kept as float64": {
+			field: required(schema.TypeFloat), edits: edits(identifier, referenced),
+			keepFloat64: true, value: "9007199254740993", err: "would be rounded",
+		},
+		"fraction": {field: required(schema.TypeInt), edits: edits(identifier), value: "1.5", err: "1.5 does not fit the field's int64"},
+		"overflow": {field: required(schema.TypeInt), edits: edits(identifier), value: "9223372036854775808", err: "does not fit"},
+		"missing": {
+			field: required(schema.TypeInt), edits: edits(identifier), value: "null", err: "the CRD requires spec.forProvider.orgId",
+		},
 		"missing, optional": {field: optional(schema.TypeInt), edits: edits(identifier), value: "null", want: `{}`},
-		"wrong shape":       {field: block(schema.TypeList, fields{}), edits: edits(identifier), value: "1", err: "does not have the schema's shape"},
-		"sensitive":         {field: secret(), edits: edits(identifier), value: `"x"`, err: "requires a Secret"},
+		"wrong shape": {
+			field: block(schema.TypeList, fields{}), edits: edits(identifier), value: "1", err: "does not have the schema's shape",
+		},
+		"sensitive": {field: secret(), edits: edits(identifier), value: `"x"`, err: "requires a Secret"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, err := forProviderJSON(t, provider(fields{"org_id": c.field}, c.edits...), Options{KeepFloat64: c.keepFloat64}, nil, `{"org_id":`+c.value+`}`)
+			got, err := forProviderJSON(t, provider(fields{"org_id": c.field}, c.edits...),
+				Options{KeepFloat64: c.keepFloat64}, nil, `{"org_id":`+c.value+`}`)
 			if c.err != "" {
 				wantError(t, err, c.err)
 			} else if err != nil || got != c.want {

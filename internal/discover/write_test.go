@@ -13,7 +13,8 @@ import (
 
 func sample(t *testing.T) *unstructured.Unstructured {
 	t.Helper()
-	return mustBuild(t, provider(fields{"name": required(schema.TypeString)}), Options{ProviderConfig: "a"}, nil, Object{Identity: map[string]any{"name": "web"}})
+	return mustBuild(t, provider(fields{"name": required(schema.TypeString)}),
+		Options{ProviderConfig: "a"}, nil, Object{Identity: map[string]any{"name": "web"}})
 }
 
 // Without managementPolicies, a manifest would take its object over.
@@ -44,7 +45,8 @@ func (failingWriter) Write([]byte) (int, error) { return 0, io.ErrShortWrite }
 func TestWriteStopsWhenOutputFails(t *testing.T) {
 	sent := 0
 	err := Write(failingWriter{}, io.Discard, func(yield func(Result, error) bool) {
-		for sent++; sent < 5 && yield(Result{Manifest: sample(t)}, nil); sent++ {
+		sent++
+		for ; sent < 5 && yield(Result{Manifest: sample(t)}, nil); sent++ {
 		}
 	})
 	if !errors.Is(err, io.ErrShortWrite) || sent != 1 {

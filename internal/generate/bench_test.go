@@ -39,7 +39,9 @@ func BenchmarkAWS(b *testing.B) {
 		ctx := pprof.WithLabels(b.Context(), pprof.Labels("run", "edited"))
 		pprof.SetGoroutineLabels(ctx) // For pprof's -tagfocus.
 		for i := 0; b.Loop(); i++ {
-			c.Resources["aws_subnet"].References["vpc_id"] = definition.Reference{Choice: definition.Choice{TerraformName: "aws_vpc"}, RefFieldName: fmt.Sprintf("Edit%dRef", i)}
+			c.Resources["aws_subnet"].References["vpc_id"] = definition.Reference{
+				Choice: definition.Choice{TerraformName: "aws_vpc"}, RefFieldName: fmt.Sprintf("Edit%dRef", i),
+			}
 			generate(b, root)
 		}
 	})
@@ -60,7 +62,9 @@ func BenchmarkLargest(b *testing.B) {
 	b.Setenv(cache.Env, "off")
 	for name, r := range map[string]project.Resource{"aws_quicksight_dashboard": {}, "aws_many_peers": {References: refs}} {
 		b.Run(name, func(b *testing.B) {
-			c := project.Config{Prefix: "aws", Module: "example.org/aws", Scopes: []string{definition.ScopeCluster}, Resources: map[string]project.Resource{name: r}}
+			c := project.Config{
+				Prefix: "aws", Module: "example.org/aws", Scopes: []string{definition.ScopeCluster}, Resources: map[string]project.Resource{name: r},
+			}
 			for b.Loop() {
 				_, err := Run(b.Context(), Config{Cluster: project.New(c, aws).Cluster, Root: testmod.New(b, c.Module), CRDs: true})
 				check(b, err)

@@ -17,7 +17,8 @@ import (
 
 // Crossplane fills in the service's name and the certificate, but only in a CRD
 // that asks for a webhook.
-const webhookConversion = `{"strategy":"Webhook","webhook":{"clientConfig":{"service":{"path":"/convert"}},"conversionReviewVersions":["v1"]}}`
+const webhookConversion = `{"strategy":"Webhook",` +
+	`"webhook":{"clientConfig":{"service":{"path":"/convert"}},"conversionReviewVersions":["v1"]}}`
 
 // crdSpec is what conversion depends on.
 type crdSpec struct {
@@ -54,7 +55,8 @@ func AddConversionWebhooks(files map[string][]byte) error {
 			return err
 		}
 		if len(spec.Versions) > 1 && spec.Conversion == nil {
-			if files[name], err = withConversion(content, json.RawMessage(webhookConversion)); err != nil {
+			files[name], err = withConversion(content, json.RawMessage(webhookConversion))
+			if err != nil {
 				return errors.Wrapf(err, "cannot add a conversion webhook to %s", name)
 			}
 		}

@@ -20,7 +20,8 @@ func startCRDs(ctx context.Context, in input, memo *cache.Cache) func(generated 
 		return func(tree.Files) (tree.Files, error) { return nil, nil }
 	}
 	g := crdgen.Start(ctx, crdgen.Config{
-		Root: in.Root, Header: []byte(in.header), Imports: outsideImports(in.Standalone, in.isWhole()), CompleteModule: in.Standalone, Cache: memo,
+		Root: in.Root, Header: []byte(in.header), Imports: outsideImports(in.Standalone, in.isWhole()),
+		CompleteModule: in.Standalone, Cache: memo,
 	})
 	return func(generated tree.Files) (tree.Files, error) {
 		in.progress("deepcopy and CRDs", 0, 1)
@@ -36,7 +37,9 @@ func startCRDs(ctx context.Context, in input, memo *cache.Cache) func(generated 
 // outsideImports lists what generated code imports, so that the go command can
 // look for it while the code is being made.
 func outsideImports(standalone, whole bool) []string {
-	imports := []string{tjtypes.PackagePathXPCommonAPIs, "k8s.io/apimachinery/pkg/apis/meta/v1", "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"}
+	imports := []string{
+		tjtypes.PackagePathXPCommonAPIs, "k8s.io/apimachinery/pkg/apis/meta/v1", "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1",
+	}
 	if !standalone {
 		return imports
 	}

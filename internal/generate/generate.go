@@ -89,7 +89,8 @@ func Plan(c Config) (*reference.Plan, error) {
 // reference.Diagnostics. After any error the tree is as it was.
 func Run(ctx context.Context, c Config) (Result, error) {
 	var err error
-	if c.Root, err = filepath.Abs(c.Root); err != nil {
+	c.Root, err = filepath.Abs(c.Root)
+	if err != nil {
 		return Result{}, errors.Wrap(err, "cannot find the provider's folder")
 	}
 	unlock, err := tree.Lock(ctx, c.Root)
@@ -119,9 +120,11 @@ func Run(ctx context.Context, c Config) (Result, error) {
 		return Result{}, ctx.Err()
 	case o := <-done:
 		if o.Plan != nil && c.Warnings != nil {
-			printWarnings(c.Warnings, slices.DeleteFunc(o.Plan.Diagnostics(), func(d reference.Diagnostic) bool { return slices.Contains(o.told, d) }))
+			printWarnings(c.Warnings,
+				slices.DeleteFunc(o.Plan.Diagnostics(), func(d reference.Diagnostic) bool { return slices.Contains(o.told, d) }))
 		}
-		if err = cmp.Or(ctx.Err(), o.err); err == nil && !c.DryRun {
+		err = cmp.Or(ctx.Err(), o.err)
+		if err == nil && !c.DryRun {
 			err = o.disk.Apply(o.Changes)
 		}
 		if err != nil {
@@ -143,7 +146,8 @@ func prepare(ctx context.Context, in input) (result Result, _ error) {
 		defer func() { result.told = told }()
 	}
 	made, err := render(ctx, in, plans)
-	if plan = plan.With(made.diagnostics...); err != nil {
+	plan = plan.With(made.diagnostics...)
+	if err != nil {
 		return Result{Plan: plan}, err
 	}
 	changes, err := in.disk.Diff(made.files, in.keeps(made.files))

@@ -181,8 +181,10 @@ func TestOutputNeverDependsOnSpeed(t *testing.T) {
 			root, cacheDir := testmod.New(t, demoModule), t.TempDir()
 			for round := range tc.rounds * *soak {
 				for i, edit := range d.edits(r) {
-					if edit(); i%tc.every == 0 {
-						wantSameFiles(t, fmt.Sprintf("the parallel, incremental run after edit %d.%d", round, i), d.fromScratch(t), d.generate(t, root, cacheDir, 4))
+					edit()
+					if i%tc.every == 0 {
+						wantSameFiles(t, fmt.Sprintf("the parallel, incremental run after edit %d.%d", round, i),
+							d.fromScratch(t), d.generate(t, root, cacheDir, 4))
 					}
 				}
 			}

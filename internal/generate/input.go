@@ -44,16 +44,20 @@ func readInput(c Config) (in input, err error) {
 	if err := checkScopes(in.scopes); err != nil {
 		return input{}, err
 	}
-	if in.hooks, err = c.hookSet(); err != nil {
+	in.hooks, err = c.hookSet()
+	if err != nil {
 		return input{}, err
 	}
-	if in.header, err = readHeader(c.Root); err != nil {
+	in.header, err = readHeader(c.Root)
+	if err != nil {
 		return input{}, err
 	}
-	if in.disk, err = tree.Open(c.Root); err != nil {
+	in.disk, err = tree.Open(c.Root)
+	if err != nil {
 		return input{}, err
 	}
-	if in.inv, err = takeInventory(in.disk, in.scopes); err != nil {
+	in.inv, err = takeInventory(in.disk, in.scopes)
+	if err != nil {
 		return input{}, err
 	}
 	in.module = tree.Files{}
@@ -75,7 +79,8 @@ func (c Config) checkHooks(plan *reference.Plan) (wrong reference.Diagnostics) {
 	for _, f := range plan.Fields() {
 		if form := plan.Changes(f.Resource)[f.Path].Form; form == fieldspec.JSON || form == fieldspec.Secret {
 			wrong = append(wrong, reference.Diagnostic{Severity: reference.Error, Resource: f.Resource, Path: f.Path,
-				Message: fmt.Sprintf("upjet alone cannot carry the field: leave the hooks %s and %s on, or set omit on the field", wire.ExactNumbers, wire.TypedValues)})
+				Message: fmt.Sprintf("upjet alone cannot carry the field: leave the hooks %s and %s on, or set omit on the field",
+					wire.ExactNumbers, wire.TypedValues)})
 		}
 	}
 	return wrong
@@ -83,7 +88,8 @@ func (c Config) checkHooks(plan *reference.Plan) (wrong reference.Diagnostics) {
 
 func (c Config) hookSet() (wire.Set, error) {
 	on, err := wire.NewSet(c.HooksOff...)
-	if on.Follow, on.OrderDeletion = c.Follow, c.OrderDeletion; err == nil && c.Follow && !on.Has(wire.PersistReferences) {
+	on.Follow, on.OrderDeletion = c.Follow, c.OrderDeletion
+	if err == nil && c.Follow && !on.Has(wire.PersistReferences) {
 		err = errors.Errorf("following references needs the hook %s: leave that on, or do not ask to follow", wire.PersistReferences)
 	}
 	if err == nil && c.isWhole() && !on.Has(wire.Guard) {
@@ -115,7 +121,8 @@ func checkScopes(scopes []layout.Scope) error {
 		}
 	}
 	if group := scopes[0].Provider.RootGroup; len(scopes) == 2 && group == scopes[1].Provider.RootGroup {
-		return errors.Errorf("both scopes have the root group %s, so their CRDs would replace each other: give the namespaced one its own, such as %s",
+		return errors.Errorf("both scopes have the root group %s, so their CRDs would replace each other: "+
+			"give the namespaced one its own, such as %s",
 			group, strings.Replace(group, ".", ".m.", 1))
 	}
 	return nil

@@ -74,7 +74,8 @@ func (inv *inventory) checkRuntime() error {
 	if len(files) == 0 {
 		return nil
 	}
-	return errors.Errorf("these files embed the types of a crossplane-runtime before v2.3, and would lose their generated methods; run `typedref adopt`, which moves them:\n  %s",
+	return errors.Errorf("these files embed the types of a crossplane-runtime before v2.3, and would lose their generated methods; "+
+		"run `typedref adopt`, which moves them:\n  %s",
 		strings.Join(files, "\n  "))
 }
 

@@ -88,7 +88,8 @@ func whyLost(m method, kinds map[string]apisrc.Kind) reason {
 	case strings.HasPrefix(m.name, "DeepCopy"):
 		return reason{reference.Warning, "deepcopy methods are removed from types that no +kubebuilder:object marker asks them for"}
 	case !known:
-		return reason{reference.Error, "these types would lose their generated methods, since they do not embed the structs of github.com/crossplane/crossplane/apis/v2/core/v2 directly; embed them, or delete the file if the methods are to go"}
+		return reason{reference.Error, "these types would lose their generated methods, since they do not embed the structs of " +
+			"github.com/crossplane/crossplane/apis/v2/core/v2 directly; embed them, or delete the file if the methods are to go"}
 	case kind.Skipped:
 		return reason{reference.Warning, "methods are removed from types that are marked +crossplane:generate:methods=false"}
 	case m.name == "ResolveReferences":

@@ -70,7 +70,8 @@ func (p apiPackage) render(in input, formatter gofile.Formatter) packagePart {
 	}
 	for _, f := range p.terraformed {
 		kind := methods.Kinds[f.Kind]
-		src, warnings, err := wire.Terraformed(f.Name, wire.WithCarriages(f.Content, f.Kind, f.Carried), in.hooks, wire.References{Any: len(kind.Resolved) > 0, Appends: kind.Appends, Tracked: kind.Tracked})
+		src, warnings, err := wire.Terraformed(f.Name, wire.WithCarriages(f.Content, f.Kind, f.Carried),
+			in.hooks, wire.References{Any: len(kind.Resolved) > 0, Appends: kind.Appends, Tracked: kind.Tracked})
 		if err != nil {
 			parts = append(parts, failed(f.Resource, err))
 		} else {
@@ -114,7 +115,8 @@ func checkResolved(scopes []layout.Scope, plans []*reference.Plan, methods metho
 			if _, ok := slices.BinarySearch(methods.kinds[s.APIDir(res, res.Version)][res.Kind].Resolved, want); !ok {
 				lost = append(lost, reference.Diagnostic{
 					Severity: reference.Error, Resource: b.Resource, Path: b.Path,
-					Message: fmt.Sprintf("upjet generated no reference field Spec.ForProvider.%s: check the resource's OverrideFieldNames, or remove the reference", want),
+					Message: fmt.Sprintf("upjet generated no reference field Spec.ForProvider.%s: "+
+						"check the resource's OverrideFieldNames, or remove the reference", want),
 				})
 			}
 		}

@@ -11,10 +11,12 @@ import (
 
 func TestAnEditOfGoModDuringARunIsNotLost(t *testing.T) {
 	dir := t.TempDir()
-	mod := "module example.com/t\n\ngo 1.26.8\n\nrequire github.com/typedref/typedref v0.0.0\n\nreplace github.com/typedref/typedref => " + corpus.Checkout() + "\n"
+	mod := "module example.com/t\n\ngo 1.26.8\n\nrequire github.com/typedref/typedref v0.0.0\n\nreplace github.com/typedref/typedref => " +
+		corpus.Checkout() + "\n"
 	testmod.Write(t, dir, "go.mod", mod)
 	testmod.Write(t, dir, "go.sum", testmod.Read(t, corpus.Checkout(), "go.sum"))
-	testmod.Write(t, dir, "schema.json", `{"format_version":"1.0","provider_schemas":{"t":{"resource_schemas":{"t_a":{"block":{"attributes":{"name":{"type":"string","optional":true}}}}}}}}`)
+	testmod.Write(t, dir, "schema.json", `{"format_version":"1.0",`+
+		`"provider_schemas":{"t":{"resource_schemas":{"t_a":{"block":{"attributes":{"name":{"type":"string","optional":true}}}}}}}}`)
 	testmod.Write(t, dir, "typedref.yaml", "prefix: t\nmodule: example.com/t\nresources:\n  t_a:\n")
 	p, err := project.Load(dir+"/schema.json", dir+"/typedref.yaml")
 	if err != nil {

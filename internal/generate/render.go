@@ -27,7 +27,8 @@ func render(ctx context.Context, in input, plans []*reference.Plan) (methodsPart
 	formatter := gofile.NewFormatter(memo)
 
 	types, err := renderTypes(ctx, in, formatter, plans)
-	if err = cmp.Or(err, types.diagnostics.Err()); err == nil {
+	err = cmp.Or(err, types.diagnostics.Err())
+	if err == nil {
 		types.files, err = runSteps("AfterTypes", in.AfterTypes, types.files, formatter)
 	}
 	if err != nil {
@@ -35,7 +36,8 @@ func render(ctx context.Context, in input, plans []*reference.Plan) (methodsPart
 	}
 	made, err := renderMethods(ctx, in, formatter, types)
 	made.part = join(types.part, made.part)
-	if err = cmp.Or(err, made.diagnostics.Err()); err != nil {
+	err = cmp.Or(err, made.diagnostics.Err())
+	if err != nil {
 		return made, err
 	}
 	if lost := checkResolved(in.scopes, plans, made); len(lost) > 0 {
@@ -47,7 +49,8 @@ func render(ctx context.Context, in input, plans []*reference.Plan) (methodsPart
 		return made, err
 	}
 	maps.Copy(made.files, crds)
-	if made.files, err = runSteps("AfterAll", in.AfterAll, made.files, formatter); err != nil {
+	made.files, err = runSteps("AfterAll", in.AfterAll, made.files, formatter)
+	if err != nil {
 		return made, err
 	}
 	made.part = join(made.part, keepConversions(in.disk, made.files))

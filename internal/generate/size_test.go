@@ -26,7 +26,8 @@ func TestHugeResourceIsNamedBeforeTheWait(t *testing.T) {
 	d := newDemo(2)
 	d.scopes = []string{definition.ScopeCluster, definition.ScopeNamespaced}
 	c := d.config(t.TempDir())
-	c.Cluster.Resources[demoName(1)].TerraformResource.Schema["definition"] = block(200, block(99, &schema.Schema{Type: schema.TypeString, Optional: true}))
+	c.Cluster.Resources[demoName(1)].TerraformResource.Schema["definition"] = block(200,
+		block(99, &schema.Schema{Type: schema.TypeString, Optional: true}))
 
 	// Cancelled, so that there is no wait: the warning must not need it.
 	ctx, cancel := context.WithCancel(t.Context())

@@ -41,11 +41,13 @@ func runSteps(option string, steps []Step, before tree.Files, formatter gofile.F
 		}
 		// A later run must be able to tell the file from a hand-written one.
 		if !fs.ValidPath(name) || !layout.IsWritten(name) || !tree.IsGenerated(name, after[name]) {
-			return nil, errors.Errorf("a step of %s made %s, which lacks the place, name or mark of a generated file: give it those of its neighbours, or write it after the generator has run", option, name)
+			return nil, errors.Errorf("a step of %s made %s, which lacks the place, name or mark of a generated file: "+
+				"give it those of its neighbours, or write it after the generator has run", option, name)
 		}
 		if path.Ext(name) == ".go" {
 			var err error
-			if after[name], err = formatter.Format(name, after[name]); err != nil {
+			after[name], err = formatter.Format(name, after[name])
+			if err != nil {
 				return nil, errors.Wrapf(err, "a step of %s broke %s", option, name)
 			}
 		}

@@ -64,7 +64,8 @@ func floatIDs(in input, plan *reference.Plan) []string {
 	with := func(opts ...reference.Option) []string {
 		return fields(reference.Merge(planScopes(in, append(opts, reference.WarnOnDropped())...)...))
 	}
-	named := slices.DeleteFunc(with(reference.Integers(reference.IntegerSource{IDNames: true})), func(name string) bool { return !fieldspec.NamesID(name) })
+	named := slices.DeleteFunc(with(reference.Integers(reference.IntegerSource{IDNames: true})),
+		func(name string) bool { return !fieldspec.NamesID(name) })
 	done := fields(plan)
 	ids := slices.DeleteFunc(append(with(), named...), func(name string) bool { return slices.Contains(done, name) })
 	slices.Sort(ids)

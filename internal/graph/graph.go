@@ -34,7 +34,8 @@ func linksOf(bindings []reference.Binding) []link {
 	var links []link
 	for i, b := range bindings {
 		for _, t := range b.Targets {
-			links = append(links, link{from: node{group: b.Group, name: b.Resource}, to: node{group: t.Group, name: t.Name()}, binding: &bindings[i]})
+			links = append(links,
+				link{from: node{group: b.Group, name: b.Resource}, to: node{group: t.Group, name: t.Name()}, binding: &bindings[i]})
 		}
 	}
 	return links

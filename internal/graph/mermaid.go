@@ -131,7 +131,8 @@ func (l link) label() string {
 func escape(text string) string {
 	runes := []rune(text)
 	plain := func(i int) bool {
-		return i >= 0 && i < len(runes) && (runes[i] >= 'a' && runes[i] <= 'z' || runes[i] >= 'A' && runes[i] <= 'Z' || runes[i] >= '0' && runes[i] <= '9')
+		return i >= 0 && i < len(runes) &&
+			(runes[i] >= 'a' && runes[i] <= 'z' || runes[i] >= 'A' && runes[i] <= 'Z' || runes[i] >= '0' && runes[i] <= '9')
 	}
 	var b strings.Builder
 	for i, r := range runes {

@@ -37,7 +37,8 @@ func planOf(t *testing.T, refs ...string) *reference.Plan {
 		}
 		field := fmt.Sprintf("f%d", len(r.References))
 		r.TerraformResource.Schema[field] = &schema.Schema{Type: schema.TypeFloat, Required: required, Optional: !required}
-		if r.References[field] = choices[0]; len(choices) > 1 {
+		r.References[field] = choices[0]
+		if len(choices) > 1 {
 			r.References[field] = trconfig.AnyOf(choices)
 		}
 	}
@@ -120,7 +121,8 @@ func TestCycles(t *testing.T) {
 func TestJoinedTextIsNoCycle(t *testing.T) {
 	links := linksOf(planOf(t, "a=>a").Bindings())
 	links[0].binding.Options.Join = new(" && ")
-	if markCycles(links); links[0].cycle > 0 {
+	markCycles(links)
+	if links[0].cycle > 0 {
 		t.Error("a query that can join others of its kind is marked as a cycle")
 	}
 }
@@ -155,7 +157,10 @@ func TestFilter(t *testing.T) {
 
 func TestTextStaysText(t *testing.T) {
 	code := regexp.MustCompile(`#\d+;`)
-	for _, text := range []string{`a"] --> b["`, "<img src=x>", "`**a**`", "%%{init: {}}%%", "_a_", "a|b", "#35;", "&lt;", "$$x$$", "fa:fa-car", `a\nb`, "direction TB", "é😀"} {
+	for _, text := range []string{
+		`a"] --> b["`, "<img src=x>", "`**a**`", "%%{init: {}}%%", "_a_", "a|b",
+		"#35;", "&lt;", "$$x$$", "fa:fa-car", `a\nb`, "direction TB", "é😀",
+	} {
 		escaped := escape(text)
 		if rest := code.ReplaceAllString(escaped, ""); !regexp.MustCompile(`^[a-zA-Z0-9-]*$`).MatchString(rest) {
 			t.Errorf("%q leaves %q unescaped", text, rest)

@@ -42,7 +42,9 @@ func TestTheRule(t *testing.T) {
 
 // math/big is the judge: it shares no code with the rule.
 func FuzzNumber(f *testing.F) {
-	for _, seed := range []string{"7", "-0", "+.50", "1.", "12e-5", "0.00120E3", "9007199254740991", "9007199254740992", "-9223372036854775809", "1e400", "1e-400", "abc"} {
+	for _, seed := range []string{
+		"7", "-0", "+.50", "1.", "12e-5", "0.00120E3", "9007199254740991", "9007199254740992", "-9223372036854775809", "1e400", "1e-400", "abc",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -86,9 +86,11 @@ func LargeText(v any) (string, bool) {
 func MayHoldLarge[T string | []byte](text T) bool {
 	run := 0
 	for i := range len(text) {
+		run++
 		if text[i] < '0' || text[i] > '9' {
 			run = 0
-		} else if run++; run == 16 {
+		}
+		if run == 16 {
 			return true
 		}
 	}

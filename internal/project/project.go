@@ -62,7 +62,8 @@ func OpenWith(schemaPath, configPath string, configure func(*config.Provider)) (
 	}
 	in := definition.Input{Config: c, Configure: configure}
 	if c.Metadata != "" {
-		if in.Docs, err = readDocs(MetadataPath(configPath, c)); err != nil {
+		in.Docs, err = readDocs(MetadataPath(configPath, c))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -86,7 +87,8 @@ func build(in definition.Input, s Schema) *Project {
 		p.checkIDs()
 	}
 	for _, m := range built.Mistakes {
-		p.Diagnostics = append(p.Diagnostics, reference.Diagnostic{Severity: reference.Error, Resource: m.Resource, Path: m.Path, Message: m.Message})
+		p.Diagnostics = append(p.Diagnostics,
+			reference.Diagnostic{Severity: reference.Error, Resource: m.Resource, Path: m.Path, Message: m.Message})
 	}
 	p.Diagnostics = p.Diagnostics.Sorted()
 	return p
@@ -95,9 +97,11 @@ func build(in definition.Input, s Schema) *Project {
 // checkIDs warns of the resources whose external name could never be read.
 func (p *Project) checkIDs() {
 	for name, r := range p.Provider().Resources {
-		if r.TerraformResource.Schema["id"] == nil && reflect.ValueOf(r.ExternalName.GetExternalNameFn).Pointer() == reflect.ValueOf(config.IDAsExternalName).Pointer() {
+		if r.TerraformResource.Schema["id"] == nil &&
+			reflect.ValueOf(r.ExternalName.GetExternalNameFn).Pointer() == reflect.ValueOf(config.IDAsExternalName).Pointer() {
 			p.Diagnostics = append(p.Diagnostics, reference.Diagnostic{Severity: reference.Warning, Resource: name,
-				Message: "it has no id to take its external name from, so it cannot be reconciled: set externalName to {parameter: …} with the argument that identifies it"})
+				Message: "it has no id to take its external name from, so it cannot be reconciled: " +
+					"set externalName to {parameter: …} with the argument that identifies it"})
 		}
 	}
 }

@@ -67,7 +67,8 @@ func ParseSchema(text []byte, provider Pick) (Schema, error) {
 		if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
 			line := 1 + bytes.Count(text[:syntax.Offset], []byte("\n"))
 			if start := schemaStart.FindIndex(text); start != nil && json.NewDecoder(bytes.NewReader(text[start[0]:])).Decode(&struct{}{}) == nil {
-				return Schema{}, errors.Errorf("line %d: other text surrounds the JSON: remove it, or run Terraform without the wrapper that prints it", line)
+				return Schema{}, errors.Errorf("line %d: other text surrounds the JSON: "+
+					"remove it, or run Terraform without the wrapper that prints it", line)
 			}
 			return Schema{}, errors.Errorf("line %d: %v: %s", line, err, makeSchema)
 		}

@@ -33,7 +33,9 @@ func Starter(s Schema, module, provider string) (Start, error) {
 		return Start{}, errors.Errorf("the provider %s has no resources", s.Address)
 	}
 	prefix, _, _ := strings.Cut(names[len(names)/2], "_")
-	c := Config{Prefix: prefix, Module: module, Provider: provider, Scopes: []string{definition.ScopeCluster}, Resources: map[string]Resource{}}
+	c := Config{
+		Prefix: prefix, Module: module, Provider: provider, Scopes: []string{definition.ScopeCluster}, Resources: map[string]Resource{},
+	}
 	for _, n := range names {
 		c.Resources[n] = Resource{}
 	}
@@ -76,7 +78,8 @@ func (p *Project) mend() (notes []string, plan *reference.Plan) {
 	tried := map[string]*attempt{}
 	const rounds = 8 // A new name can clash with another resource's, which then moves.
 	for range rounds {
-		if plan = reference.NewPlan(p.Cluster); plan.Err() == nil {
+		plan = reference.NewPlan(p.Cluster)
+		if plan.Err() == nil {
 			break
 		}
 		moved := map[string]bool{}

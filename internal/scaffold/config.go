@@ -40,14 +40,17 @@ func (c Config) inputs() (tree.Files, error) {
 	}
 	if start.Metadata != "" {
 		keys = append(keys, edit.Key{Path: []string{"metadata"}, Value: metadataFile, Force: true})
-		if files[metadataFile], err = project.ReadText(project.MetadataPath(c.Config, start)); err != nil {
+		files[metadataFile], err = project.ReadText(project.MetadataPath(c.Config, start))
+		if err != nil {
 			return nil, errors.Wrap(err, "cannot read the metadata")
 		}
 	}
-	if text, err = edit.Set(text, keys...); err != nil {
+	text, err = edit.Set(text, keys...)
+	if err != nil {
 		return nil, err
 	}
-	if files[project.ConfigFile] = text; c.Suggest {
+	files[project.ConfigFile] = text
+	if c.Suggest {
 		files[project.ConfigFile], err = c.withSuggestions(text, s)
 	}
 	return files, err
@@ -56,7 +59,8 @@ func (c Config) inputs() (tree.Files, error) {
 // start returns the author's config, or else one of every resource.
 func (c Config) start(schemaText []byte) (text []byte, config project.Config, s project.Schema, err error) {
 	if c.Config != "" {
-		if config, text, err = project.ReadConfigText(c.Config); err != nil {
+		config, text, err = project.ReadConfigText(c.Config)
+		if err != nil {
 			return nil, config, s, err
 		}
 	}
@@ -99,7 +103,8 @@ func (c Config) keys(start project.Config, s project.Schema) ([]edit.Key, error)
 		k.Force = c.PluginVersion != "" || c.Lock != ""
 		keys = append(keys, k)
 	case start.Plugin.Version == "":
-		c.note("warning: the plugin's version is not known, so the provider takes the newest, which may not match the schema: set version under plugin in %s", project.ConfigFile)
+		c.note("warning: the plugin's version is not known, so the provider takes the newest, which may not match the schema: "+
+			"set version under plugin in %s", project.ConfigFile)
 	}
 	return append(keys, c.settingKeys(start, s)...), nil
 }

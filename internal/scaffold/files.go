@@ -44,7 +44,8 @@ func authorsFiles(p *project.Project) (tree.Files, error) {
 	}
 	var out bytes.Buffer
 	err := template.Must(template.New("files").Parse(templates)).Execute(&out, map[string]string{
-		"Module": p.Config.Module, "Name": "provider-" + p.Config.Prefix, "Resource": first.Name, "Snapshot": strings.TrimPrefix(snapshotFile, "config/"),
+		"Module": p.Config.Module, "Name": "provider-" + p.Config.Prefix,
+		"Resource": first.Name, "Snapshot": strings.TrimPrefix(snapshotFile, "config/"),
 		"Config":  scope.Dir(layout.Examples, config),
 		"Example": scope.Dir(layout.Examples, layout.GroupDir(scope.Provider, first), strings.ToLower(first.Kind)+".yaml"),
 	})
@@ -61,7 +62,8 @@ func (c Config) goMod() ([]byte, error) {
 	_ = f.AddModuleStmt(c.Module) // These fail only on a malformed version.
 	if c.Replace == "" {
 		if c.Version == "" {
-			return nil, errors.New("this typedref was built from a checkout, and has no version that go.mod could require: pass --replace with the folder of that checkout")
+			return nil, errors.New("this typedref was built from a checkout, and has no version that go.mod could require: " +
+				"pass --replace with the folder of that checkout")
 		}
 		// Below 1.17, go would fetch the whole module graph. It raises this to what typedref needs.
 		_ = f.AddGoStmt("1.17")

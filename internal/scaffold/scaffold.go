@@ -47,7 +47,8 @@ func Run(ctx context.Context, c Config) (summary string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if files["go.mod"], err = c.goMod(); err != nil {
+	files["go.mod"], err = c.goMod()
+	if err != nil {
 		return "", err
 	}
 	if err := tree.Write(c.Out, files); err != nil {
@@ -57,7 +58,8 @@ func Run(ctx context.Context, c Config) (summary string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if files, err = authorsFiles(p); err != nil {
+	files, err = authorsFiles(p)
+	if err != nil {
 		return "", err
 	}
 	if err := tree.Write(c.Out, files); err != nil {
@@ -91,7 +93,8 @@ func claim(dir string) (undo func(), err error) {
 	entries, err := os.ReadDir(dir)
 	switch {
 	case len(entries) > 0:
-		return nil, errors.Errorf("%s is not empty, and new overwrites nothing: give --out a new folder, or run `make generate` in a provider that is there", dir)
+		return nil, errors.Errorf("%s is not empty, and new overwrites nothing: "+
+			"give --out a new folder, or run `make generate` in a provider that is there", dir)
 	case err == nil:
 		return func() {
 			entries, _ := os.ReadDir(dir) // There is no more to be done about these errors.

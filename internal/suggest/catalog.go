@@ -106,7 +106,8 @@ func New(resources []Resource) *Catalog {
 	for _, k := range c.kinds {
 		k.parent = c.parentOf(k)
 		for _, a := range k.attributes {
-			if a.ownKey = c.isOwnKey(k, a); !a.ownKey {
+			a.ownKey = c.isOwnKey(k, a)
+			if !a.ownKey {
 				k.give(a)
 			}
 		}
@@ -126,7 +127,8 @@ func newKind(lex lexicon, r Resource) *kind {
 	for _, raw := range r.Fields {
 		names := strings.Split(raw.Path, ".")
 		f := &field{Field: raw, name: names[len(names)-1]}
-		if f.words = lex.split(f.name); len(f.words) == 0 || len(f.words) > maxNameWords {
+		f.words = lex.split(f.name)
+		if len(f.words) == 0 || len(f.words) > maxNameWords {
 			continue
 		}
 		f.plural = strings.HasSuffix(f.name, "s") && !strings.HasSuffix(f.name, f.words.last())

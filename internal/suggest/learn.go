@@ -20,7 +20,8 @@ func (c *Catalog) learn() {
 	votes := map[string][]*kind{}
 	for _, k := range c.kinds {
 		k.learnTargets(first)
-		if k.ownerField = k.leftOver(first); k.ownerField == nil {
+		k.ownerField = k.leftOver(first)
+		if k.ownerField == nil {
 			continue
 		}
 		k.needs[k.parent] = true

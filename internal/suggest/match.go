@@ -78,7 +78,8 @@ func (c *Catalog) named(k *kind, f *field, r reading, n int, s span) (match, boo
 		return m, false
 	}
 	var ok bool
-	if m.source, ok = t.sourceFor(f, r); !ok || s.inner() && m.source.assumed {
+	m.source, ok = t.sourceFor(f, r)
+	if !ok || s.inner() && m.source.assumed {
 		return m, false
 	}
 

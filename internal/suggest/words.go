@@ -99,7 +99,8 @@ func (w words) endsWith(tail words) bool {
 	rest := tail.joined()
 	for _, word := range slices.Backward(w) {
 		var ok bool
-		if rest, ok = strings.CutSuffix(rest, word); !ok || rest == "" {
+		rest, ok = strings.CutSuffix(rest, word)
+		if !ok || rest == "" {
 			return ok
 		}
 	}
@@ -140,7 +141,8 @@ func isKin(word string) bool {
 
 // isPadding reports whether a block's name says the same without the word.
 func isPadding(word string) bool {
-	return oneOf(word, "configuration", "setting", "option", "info", "detail", "reference", "specification", "parameter", "property", "destination", "target", "source", "action")
+	return oneOf(word, "configuration", "setting", "option", "info", "detail", "reference",
+		"specification", "parameter", "property", "destination", "target", "source", "action")
 }
 
 // isPlainValue reports whether a field that ends in the word, with no key after

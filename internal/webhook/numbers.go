@@ -165,7 +165,8 @@ func mendMoved(source, converted []largeNumber) error {
 			continue
 		}
 		if other := slices.IndexFunc(from, func(s largeNumber) bool { return s.digits != from[lost].digits }); other >= 0 {
-			return errors.Errorf("%s: %s cannot be converted exactly: it moves to another field through a float64, which cannot tell it from %s; use the API version that the object is stored in, or have the provider's author make the field an int64 in both",
+			return errors.Errorf("%s: %s cannot be converted exactly: it moves to another field through a float64, which cannot tell "+
+				"it from %s; use the API version that the object is stored in, or have the provider's author make the field an int64 in both",
 				from[lost].path, from[lost].digits, from[other].digits)
 		}
 		c.set(from[lost].digits)

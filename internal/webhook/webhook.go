@@ -85,7 +85,9 @@ func (h convertingHandler) mendReview(request, response []byte) []byte {
 		}
 		if err != nil {
 			out.Response.ConvertedObjects = nil
-			out.Response.Result = metav1.Status{Status: metav1.StatusFailure, Message: errors.Wrapf(err, "cannot convert to %s", in.Request.DesiredAPIVersion).Error()}
+			out.Response.Result = metav1.Status{
+				Status: metav1.StatusFailure, Message: errors.Wrapf(err, "cannot convert to %s", in.Request.DesiredAPIVersion).Error(),
+			}
 			break
 		}
 	}

@@ -54,9 +54,10 @@ func (v *fwVendor) restart() {
 }
 
 func (v *fwVendor) reconcile(t *testing.T, th *thing) error {
-	return reconcile(t, th, v.hooks.NewTerraformPluginFrameworkConnector(newKube(), setup(terraform.Setup{FrameworkProvider: fwProvider{v}}), v.config, v.tracker,
-		controller.WithTerraformPluginFrameworkLogger(logging.NewNopLogger()),
-		controller.WithTerraformPluginFrameworkMetricRecorder(&metrics.MetricRecorder{})))
+	return reconcile(t, th,
+		v.hooks.NewTerraformPluginFrameworkConnector(newKube(), setup(terraform.Setup{FrameworkProvider: fwProvider{v}}), v.config, v.tracker,
+			controller.WithTerraformPluginFrameworkLogger(logging.NewNopLogger()),
+			controller.WithTerraformPluginFrameworkMetricRecorder(&metrics.MetricRecorder{})))
 }
 
 func (v *fwVendor) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {

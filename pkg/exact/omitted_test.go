@@ -35,7 +35,8 @@ func (s *stamped[T]) sync(t *testing.T, v *sdkVendor) {
 	external, err := v.connector().Connect(t.Context(), s)
 	must(t, err)
 	o, err := external.Observe(t.Context(), s)
-	if must(t, err); !o.ResourceUpToDate {
+	must(t, err)
+	if !o.ResourceUpToDate {
 		_, err = external.Update(t.Context(), s)
 		must(t, err)
 	}
@@ -58,7 +59,8 @@ func TestAValueThatOnlyTheVendorSetsNeverBlocks(t *testing.T) {
 	v, s := newSDKVendor(map[string]any{"serial": odd, "owner_id": 7}), &stamped[float64]{thing: newThing(t, "1", `{"ownerId":7}`)}
 	s.sync(t, v)
 	wantJSON(t, "status", s.Status.AtProvider, `{"id":"1"}`)
-	wantComplete(t, s.thing, "False", "status.atProvider.serial: the vendor's value 9007199254740993 is left out", "set the type of serial in acme_thing to int64")
+	wantComplete(t, s.thing, "False", "status.atProvider.serial: the vendor's value 9007199254740993 is left out",
+		"set the type of serial in acme_thing to int64")
 
 	first := s.GetCondition("ValuesComplete")
 	s.Spec.ForProvider.OwnerID = new(int64(8))

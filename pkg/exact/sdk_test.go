@@ -68,7 +68,8 @@ func newSDKVendor(object map[string]any) *sdkVendor {
 	v.config = config.DefaultResource("acme_thing", &schema.Resource{
 		Schema: attributes, CreateContext: write, UpdateContext: write,
 		ReadContext: func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
-			if v.readID = d.Id(); v.object == nil {
+			v.readID = d.Id()
+			if v.object == nil {
 				d.SetId("")
 			}
 			for name, value := range v.object {
@@ -126,7 +127,8 @@ func TestSDKCarriesIntegersBothWays(t *testing.T) {
 		spec := fmt.Sprintf(`{"ownerId":%d,"peerIds":[%[1]d,%d],"rules":[{"peerId":%[1]d,"weight":0.1}]}`, n, even)
 		v, th := newSDKVendor(nil), newThing(t, "", spec)
 		must(t, v.reconcile(t, th))
-		wantJSON(t, "the vendor's object", v.object, fmt.Sprintf(`{"owner_id":%d,"peer_ids":[%[1]d,%d],"rules":[{"peer_id":%[1]d,"weight":0.1}]}`, n, even))
+		wantJSON(t, "the vendor's object", v.object,
+			fmt.Sprintf(`{"owner_id":%d,"peer_ids":[%[1]d,%d],"rules":[{"peer_id":%[1]d,"weight":0.1}]}`, n, even))
 
 		restarted, imported := newSDKVendor(v.object), newThing(t, "1", "{}")
 		must(t, restarted.reconcile(t, imported))
@@ -151,7 +153,8 @@ func TestInitProviderMergesWithLargeIntegers(t *testing.T) {
 	v, th := newSDKVendor(nil), newThing(t, "", `{"rules":[{"peerId":7},{"peerId":9007199254740993}]}`)
 	th.Spec.InitProvider = newThing(t, "", `{"ownerId":9007199254740993,"rules":[{"peerId":9007199254740995},{"peerId":8}]}`).Spec.ForProvider
 	must(t, v.reconcile(t, th))
-	wantJSON(t, "the vendor's object", v.object, `{"owner_id":9007199254740993,"rules":[{"peer_id":7,"weight":0},{"peer_id":9007199254740993,"weight":0}]}`)
+	wantJSON(t, "the vendor's object", v.object,
+		`{"owner_id":9007199254740993,"rules":[{"peer_id":7,"weight":0},{"peer_id":9007199254740993,"weight":0}]}`)
 }
 
 func TestSpecIsRefusedAndCanBeDeleted(t *testing.T) {

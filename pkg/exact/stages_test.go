@@ -23,7 +23,10 @@ import (
 
 // numbers crowds around the places where a float64 or an int64 gives out.
 func numbers() []string {
-	all := []string{"0", "100", "12345678", "0.1", "99.9", "0.0000001", "10000000000000000", "1000000000000000000000", "9223372036854775807", "9223372036854775808"}
+	all := []string{
+		"0", "100", "12345678", "0.1", "99.9", "0.0000001", "10000000000000000",
+		"1000000000000000000000", "9223372036854775807", "9223372036854775808",
+	}
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 20 {
 		sign := []string{"", "-"}[random.IntN(2)]
@@ -78,7 +81,8 @@ func resolving(t *testing.T, text string, to numberField) (*thing, error) {
 
 // discoverIn prints the manifest of one object, and reads it as kubectl does.
 func discoverIn(t *testing.T, r *config.Resource, state map[string]any) (*thing, error) {
-	b, err := discover.NewBuilder(&config.Provider{RootGroup: "acme", Resources: map[string]*config.Resource{r.Name: r}}, discover.Options{Linked: true})
+	b, err := discover.NewBuilder(&config.Provider{RootGroup: "acme", Resources: map[string]*config.Resource{r.Name: r}},
+		discover.Options{Linked: true})
 	must(t, err)
 	kind, err := b.Kind(r.Name, nil)
 	must(t, err)
@@ -87,14 +91,17 @@ func discoverIn(t *testing.T, r *config.Resource, state map[string]any) (*thing,
 		return nil, err
 	}
 	var printed strings.Builder
-	must(t, discover.Write(&printed, io.Discard, func(yield func(discover.Result, error) bool) { yield(discover.Result{Manifest: manifest}, nil) }))
+	must(t, discover.Write(&printed, io.Discard, func(yield func(discover.Result, error) bool) {
+		yield(discover.Result{Manifest: manifest}, nil)
+	}))
 	th := &thing{}
 	must(t, yaml.Unmarshal([]byte(printed.String()), th))
 	return th, nil
 }
 
 func discovering(t *testing.T, text string, to numberField) (*thing, error) {
-	r := config.DefaultResource("acme_thing", &schema.Resource{Schema: map[string]*schema.Schema{to.terraform: {Type: to.kind, Required: true}}}, nil, nil)
+	r := config.DefaultResource("acme_thing",
+		&schema.Resource{Schema: map[string]*schema.Schema{to.terraform: {Type: to.kind, Required: true}}}, nil, nil)
 	r.ExternalName = config.IdentifierFromProvider
 	r.ExternalName.IdentifierFields = []string{to.terraform}
 	return discoverIn(t, r, map[string]any{"id": "1", to.terraform: json.Number(text)})

@@ -70,13 +70,15 @@ func sdkProvider() *schema.Provider {
 func goProvider(t *testing.T, dir string) snapshot.Provider {
 	t.Helper()
 	unpack(t, "authored", dir)
-	return snapshot.Provider{RootDir: dir, Cluster: config.NewProvider([]byte(testmod.Read(t, dir, "schema.json")), "t", casesModule+"/authored", nil,
-		config.WithRootGroup("authored.example.com"),
-		config.WithIncludeList([]string{"t_target", "t_plain", "t_old"}),
-		config.WithTerraformProvider(sdkProvider()), config.WithTerraformPluginSDKIncludeList([]string{"t_sdk"}),
-		config.WithTerraformPluginFrameworkProvider(frameworkProvider{}), config.WithTerraformPluginFrameworkIncludeList([]string{"t_framework"}),
-		config.WithDefaultResourceOptions(func(r *config.Resource) { r.ExternalName = config.IdentifierFromProvider }),
-	)}
+	return snapshot.Provider{RootDir: dir,
+		Cluster: config.NewProvider([]byte(testmod.Read(t, dir, "schema.json")), "t", casesModule+"/authored", nil,
+			config.WithRootGroup("authored.example.com"),
+			config.WithIncludeList([]string{"t_target", "t_plain", "t_old"}),
+			config.WithTerraformProvider(sdkProvider()), config.WithTerraformPluginSDKIncludeList([]string{"t_sdk"}),
+			config.WithTerraformPluginFrameworkProvider(frameworkProvider{}),
+			config.WithTerraformPluginFrameworkIncludeList([]string{"t_framework"}),
+			config.WithDefaultResourceOptions(func(r *config.Resource) { r.ExternalName = config.IdentifierFromProvider }),
+		)}
 }
 
 func ofType(typePath string) config.Reference {
@@ -94,7 +96,9 @@ func authored(t *testing.T, _, dir string) snapshot.Provider {
 	p, target := goProvider(t, dir), trconfig.To("t_target")
 	resources := p.Cluster.Resources
 	resources["t_sdk"].References = config.References{"count": target, "weight": target, "bare": target, "untyped": target, "lazy.id": target}
-	resources["t_framework"].References = config.References{"count": trconfig.To("t_target", trconfig.Attribute("size")), "weight": target, "nested.counts": target}
+	resources["t_framework"].References = config.References{
+		"count": trconfig.To("t_target", trconfig.Attribute("size")), "weight": target, "nested.counts": target,
+	}
 	resources["t_old"].References["target_id"] = target
 	resources["t_plain"].AddSingletonListConversion("settings", "settings")
 	resources["t_plain"].References = config.References{

@@ -116,7 +116,9 @@ func TestCasesMatchTheirSnapshotsCompileAndRun(t *testing.T) {
 	t.Parallel()
 	module := testmod.New(t, casesModule)
 	var imports, scopes string
-	for name, load := range map[string]func(*testing.T, string, string) snapshot.Provider{"shapes": configured, "features": configured, "sources": configured, "fields": configured, "authored": authored} {
+	for name, load := range map[string]func(*testing.T, string, string) snapshot.Provider{
+		"shapes": configured, "features": configured, "sources": configured, "fields": configured, "authored": authored,
+	} {
 		p := load(t, name, filepath.Join(module, name))
 		match(t, name, p)
 		mustGenerate(t, p, pipeline.WithCRDs())
@@ -135,14 +137,18 @@ func TestCasesMatchTheirSnapshotsCompileAndRun(t *testing.T) {
 
 	// Each controller takes seconds to compile, and these have upjet's three paths.
 	testmod.Go(t, module, "build", "./authored/...")
-	if out := testmod.Go(t, module, "test", "-v", "-vet=off", "-ldflags=-s -w", "./harness"); !strings.Contains(out, "--- PASS: TestGenerated/") {
+	out := testmod.Go(t, module, "test", "-v", "-vet=off", "-ldflags=-s -w",
+		"./harness")
+	if !strings.Contains(out, "--- PASS: TestGenerated/") {
 		t.Errorf("no case ran:\n%s", out)
 	}
 	for file, want := range map[string]string{
 		"features/package/crds/t.features.crossplane.io_users.yaml": "enum: - Team - App - Team.other type: string",
-		"fields/package/crds/t.fields.crossplane.io_teams.yaml":     "seatIds: items: format: int64 type: integer type: array x-kubernetes-list-type: atomic",
-		"fields/package/crds/t.fields.crossplane.io_boards.yaml":    "description: |- Such as +44 20 7946 0000",
-		"shapes/package/crds/right.shapes.crossplane.io_users.yaml": "monitorIds: items: format: int64 type: integer type: array x-kubernetes-list-type: atomic",
+		"fields/package/crds/t.fields.crossplane.io_teams.yaml": "seatIds: items: " +
+			"format: int64 type: integer type: array x-kubernetes-list-type: atomic",
+		"fields/package/crds/t.fields.crossplane.io_boards.yaml": "description: |- Such as +44 20 7946 0000",
+		"shapes/package/crds/right.shapes.crossplane.io_users.yaml": "monitorIds: items: " +
+			"format: int64 type: integer type: array x-kubernetes-list-type: atomic",
 		"sources/package/crds/t.sources.crossplane.io_records.yaml": "required: - key - name - namespace type: object",
 	} {
 		if crd := strings.Join(strings.Fields(testmod.Read(t, module, file)), " "); !strings.Contains(crd, want) {
@@ -160,7 +166,9 @@ func TestCasesMatchTheirSnapshotsCompileAndRun(t *testing.T) {
 
 func TestEveryMistakeIsReportedBeforeAnyWrite(t *testing.T) {
 	t.Parallel()
-	for name, p := range map[string]snapshot.Provider{"mistakes": configured(t, "mistakes", t.TempDir()), "authored-mistakes": authoredMistakes(t)} {
+	for name, p := range map[string]snapshot.Provider{
+		"mistakes": configured(t, "mistakes", t.TempDir()), "authored-mistakes": authoredMistakes(t),
+	} {
 		match(t, name, p)
 		wantUntouched(t, p, "error: ")
 	}
@@ -178,7 +186,10 @@ func TestEachHookCanBeTurnedOff(t *testing.T) {
 		return files
 	}
 	all := render()
-	for _, hook := range []pipeline.Hook{pipeline.PersistReferences, pipeline.ReportReferences, pipeline.WakeOnTarget, pipeline.ExactNumbers, pipeline.Guard, pipeline.NumericID, pipeline.DecimalNames, pipeline.AtomicSets} {
+	for _, hook := range []pipeline.Hook{
+		pipeline.PersistReferences, pipeline.ReportReferences, pipeline.WakeOnTarget, pipeline.ExactNumbers,
+		pipeline.Guard, pipeline.NumericID, pipeline.DecimalNames, pipeline.AtomicSets,
+	} {
 		if maps.EqualFunc(all, render(hook), bytes.Equal) {
 			t.Errorf("%s changes nothing", hook)
 		}

@@ -32,7 +32,9 @@ t_disk:
     pair: {type: [tuple, [string]], optional: true}
     label: {type: string, optional: true, description: "+optional"}
   block_types:
-    mount: {nesting_mode: list, block: {attributes: {pool_id: {type: number, optional: true}, key: {type: string, optional: true, sensitive: true}}}}
+    mount:
+      nesting_mode: list
+      block: {attributes: {pool_id: {type: number, optional: true}, key: {type: string, optional: true, sensitive: true}}}
     sub: {nesting_mode: list, block: {attributes: {pool_id: {type: number, optional: true}}}}
 `
 
@@ -114,10 +116,12 @@ func TestEachMistakeInASettingHasAFix(t *testing.T) {
 		return func(r *config.Resource) { r.References[path] = trconfig.To("t_disk") }
 	}
 	for says, c := range map[string]struct{ mistake, fix func(*config.Resource) }{
-		`has no field "sise": did you mean "size"?`:         {mistake: field("sise", trconfig.AsInt64())},
-		"the type int64 needs a number":                     {mistake: field("label", trconfig.AsInt64())},
-		"is omitted and has another setting":                {mistake: field("size", trconfig.Omit(), trconfig.AsInt64())},
-		"lies inside sub":                                   {mistake: both(field("sub", trconfig.AsJSON()), field("sub[*].pool_id", trconfig.AsInt64()))},
+		`has no field "sise": did you mean "size"?`: {mistake: field("sise", trconfig.AsInt64())},
+		"the type int64 needs a number":             {mistake: field("label", trconfig.AsInt64())},
+		"is omitted and has another setting":        {mistake: field("size", trconfig.Omit(), trconfig.AsInt64())},
+		"lies inside sub": {
+			mistake: both(field("sub", trconfig.AsJSON()), field("sub[*].pool_id", trconfig.AsInt64())),
+		},
 		"upjet makes every id a string":                     {mistake: field("id", trconfig.AsInt64())},
 		"carried as JSON, in which references":              {mistake: both(field("sub", trconfig.AsJSON()), refer("sub.pool_id"))},
 		"the name label clashes with the field label":       {field("size", trconfig.Named("label")), field("size", trconfig.Named("bytes"))},

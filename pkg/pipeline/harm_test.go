@@ -61,7 +61,8 @@ func TestAnOlderRuntimeStopsTheRun(t *testing.T) {
 	for _, file := range []string{"apis/v1alpha1/types.go", "apis/t/v1alpha1/zz_old_types.go"} {
 		for _, old := range []string{"crossplane-runtime/apis/common/v1", "crossplane-runtime/v2/apis/common/v1"} {
 			p := authored(t, "", t.TempDir())
-			editFile(t, p.RootDir, file, "crossplane/apis/v2/core/v2", old, "ClusterManagedResourceSpec", "ResourceSpec", "ManagedResourceStatus", "ResourceStatus")
+			editFile(t, p.RootDir, file, "crossplane/apis/v2/core/v2", old,
+				"ClusterManagedResourceSpec", "ResourceSpec", "ManagedResourceStatus", "ResourceStatus")
 			wantUntouched(t, p, "run `typedref adopt`, which moves them:\n  "+file)
 		}
 	}
@@ -80,7 +81,8 @@ func TestNoMethodGoesWithoutAReason(t *testing.T) {
 		"ResolveReferences is removed from kinds that have no reference left: Framework in apis/t/v1alpha1/zz_generated.typedref.go",
 		"GetProviderReference is removed, since crossplane-runtime does not ask it of these kinds: Manual in "+methods)
 
-	editFile(t, p.RootDir, types, "	xpv2.ManagedResourceStatus `", "	Inner `", "type ManualStatus ", "type Inner struct{ xpv2.ManagedResourceStatus }\n\ntype ManualStatus ")
+	editFile(t, p.RootDir, types, "	xpv2.ManagedResourceStatus `", "	Inner `",
+		"type ManualStatus ", "type Inner struct{ xpv2.ManagedResourceStatus }\n\ntype ManualStatus ")
 	wantUntouched(t, p, "or delete the file if the methods are to go: Manual in "+methods)
 	for _, base := range []string{"managed", "managedlist", "typedref"} {
 		must(t, os.Remove(filepath.Join(p.RootDir, "apis/v1alpha1/zz_generated."+base+".go")))
@@ -129,7 +131,8 @@ func TestFileModesAreKept(t *testing.T) {
 func TestATreeAsPeopleHaveIt(t *testing.T) {
 	t.Parallel()
 	p := configured(t, "shapes", t.TempDir())
-	testmod.Write(t, p.RootDir, "hack/boilerplate.go.txt", "/*\nYou may make, use, sell,\nimport and transfer it, as a\nfunc of your needs.\n*/")
+	testmod.Write(t, p.RootDir, "hack/boilerplate.go.txt",
+		"/*\nYou may make, use, sell,\nimport and transfer it, as a\nfunc of your needs.\n*/")
 	mustGenerate(t, p)
 	if register := testmod.Read(t, p.RootDir, "apis/cluster/zz_register.go"); strings.Count(register, "DO NOT EDIT") != 1 {
 		t.Errorf("the licence hid the mark:\n%s", register)

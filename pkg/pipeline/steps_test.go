@@ -23,7 +23,9 @@ const (
 func TestStepsRunInsideThePipeline(t *testing.T) {
 	t.Parallel()
 	p := authored(t, "", filepath.Join(testmod.New(t, casesModule), "authored"))
-	p.Cluster.Resources["t_plain"].MetaResource = &registry.Resource{Examples: []registry.ResourceExample{{Name: "example", Manifest: `{"settings":[{"id":1}]}`}}}
+	p.Cluster.Resources["t_plain"].MetaResource = &registry.Resource{
+		Examples: []registry.ResourceExample{{Name: "example", Manifest: `{"settings":[{"id":1}]}`}},
+	}
 	must(t, p.Cluster.Resources["t_plain"].MetaResource.Examples[0].Paved.UnmarshalJSON([]byte(`{"settings":[{"id":1}]}`)))
 	opts := []pipeline.Option{
 		pipeline.WithCRDs(),

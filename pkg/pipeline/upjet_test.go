@@ -49,7 +49,8 @@ resources:
 func release(t *testing.T, schema, rootGroup string, second bool) *config.Provider {
 	t.Helper()
 	p := config.NewProvider([]byte(schema), "t", "example.com/t", []byte(parityMetadata), config.WithRootGroup(rootGroup),
-		config.WithFeaturesPackage("internal/features"), config.WithBasePackages(config.BasePackages{ControllerMap: map[string]string{"net/user": "extra"}}))
+		config.WithFeaturesPackage("internal/features"),
+		config.WithBasePackages(config.BasePackages{ControllerMap: map[string]string{"net/user": "extra"}}))
 	user := p.Resources["t_net_user"]
 	user.References = config.References{"ids": trconfig.To("t_target"), "rule.id": extracting(upjetExtractors + "ExtractResourceID()")}
 	user.LateInitializer.IgnoredFields = []string{"size"}
@@ -60,7 +61,9 @@ func release(t *testing.T, schema, rootGroup string, second bool) *config.Provid
 		if err := user.SetServedVersions([]string{"v1beta1"}); err != nil {
 			t.Fatal(err)
 		}
-		if err := user.SetDeprecatedVersion("v1alpha1", config.VersionDeprecation{Warning: "Move on.", DeprecationRelease: "v1", PlannedRemovalRelease: "v2"}); err != nil {
+		err := user.SetDeprecatedVersion("v1alpha1",
+			config.VersionDeprecation{Warning: "Move on.", DeprecationRelease: "v1", PlannedRemovalRelease: "v2"})
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

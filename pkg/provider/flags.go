@@ -37,7 +37,11 @@ func (p Provider) parse(args []string, stderr io.Writer) (o options, err error) 
 	f.StringVar(&o.metricsAddress, "metrics-bind-address", ":8080", "where to serve /metrics, or 0 for nowhere")
 	f.StringVar(&o.healthAddress, "health-probe-bind-address", ":8081", "where to serve /healthz and /readyz, or 0 for nowhere")
 	f.StringVar(&o.terraformVersion, "terraform-version", "1.5.7", "the version to write into Terraform's state")
-	for _, name := range []string{"leader-election", "pod-namespace", "enable-management-policies", "metrics-bind-address", "health-probe-bind-address", "terraform-version"} {
+	withVariable := []string{
+		"leader-election", "pod-namespace", "enable-management-policies",
+		"metrics-bind-address", "health-probe-bind-address", "terraform-version",
+	}
+	for _, name := range withVariable {
 		variable := strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
 		f.Lookup(name).Usage += " ($" + variable + ")"
 		if value := os.Getenv(variable); value != "" && f.Set(name, value) != nil {

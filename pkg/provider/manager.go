@@ -67,7 +67,8 @@ func (p Provider) run(ctx context.Context, o options, stderr io.Writer) error {
 	}
 	for _, s := range p.scopes() {
 		setup := s.Setup
-		if options.Provider = s.Config; gated {
+		options.Provider = s.Config
+		if gated {
 			setup = s.SetupGated
 		}
 		if err := cmp.Or(setup(mgr, options), settings.SetUpUsage(mgr, options)); err != nil {

@@ -1,13 +1,5 @@
 // Package provider is the main of an upjet provider: its flags, its manager, and its
 // ProviderConfig. It links nothing of the generator.
-//
-//	func main() {
-//		provider.Main(provider.Provider{
-//			Name:    "provider-acme",
-//			Cluster: provider.Scope{Config: config.GetProvider(), AddToScheme: apis.AddToScheme, Setup: controller.Setup, SetupGated: controller.SetupGated},
-//			Plugin:  terraform.ProviderRequirement{Source: "acme/acme", Version: "1.2.3"},
-//		})
-//	}
 package provider
 
 import (

@@ -10,7 +10,9 @@ import (
 
 func TestTheDefinitionAndTheConfiguratorsBothCount(t *testing.T) {
 	d := Definition{
-		Config:  []string{"---\n---\nprefix: t\n", "scopes: [namespaced]\nplugin: {source: acme/t}\n", "resources: {t_r: {externalName: name}}\n"},
+		Config: []string{
+			"---\n---\nprefix: t\n", "scopes: [namespaced]\nplugin: {source: acme/t}\n", "resources: {t_r: {externalName: name}}\n",
+		},
 		Schemas: [][2]string{{"t_r", `{"block":{"attributes":{"name":{"type":"string","required":true}}}}`}},
 	}
 	p, err := d.Load(func(p *config.Provider) {

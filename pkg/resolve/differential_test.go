@@ -27,7 +27,8 @@ type world struct {
 func newWorld(random *rand.Rand, namespaces []string) world {
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
 	policy := func() *xpv2.Policy {
-		return *fromJSON[*xpv2.Policy](pick(`null`, `null`, `{"resolve":"Always"}`, `{"resolution":"Optional"}`, `{"resolve":"Always","resolution":"Optional"}`))
+		return *fromJSON[*xpv2.Policy](pick(`null`, `null`, `{"resolve":"Always"}`,
+			`{"resolution":"Optional"}`, `{"resolve":"Always","resolution":"Optional"}`))
 	}
 	owned := func(t *Thing, namespace string) *Thing {
 		t.Namespace = namespace
@@ -52,7 +53,8 @@ func newWorld(random *rand.Rand, namespaces []string) world {
 		w.values = []string{"literal"}
 	}
 	for range random.IntN(3) {
-		w.refs = append(w.refs, xpv2.NamespacedReference{Name: pick("a", "b", "c", "a", "b", "c", "gone"), Namespace: pick("", pick(namespaces...)), Policy: policy()})
+		w.refs = append(w.refs,
+			xpv2.NamespacedReference{Name: pick("a", "b", "c", "a", "b", "c", "gone"), Namespace: pick("", pick(namespaces...)), Policy: policy()})
 	}
 	if random.IntN(2) == 0 {
 		w.selector = &xpv2.NamespacedSelector{
@@ -117,7 +119,8 @@ func stockCluster(t *testing.T, w world) (scalar, list outcome) {
 	refs, selector := *fromJSON[[]xpv2.Reference](toJSON(w.refs)), *fromJSON[*xpv2.Selector](toJSON(w.selector))
 	r := reference.NewAPIResolver(w.client, w.mg)
 	a, err := r.Resolve(t.Context(), reference.ResolutionRequest{
-		CurrentValue: reference.FromPtrValue(first(w.values)), Reference: first(refs), Selector: selector, To: to(), Extract: reference.ExternalName(),
+		CurrentValue: reference.FromPtrValue(first(w.values)), Reference: first(refs),
+		Selector: selector, To: to(), Extract: reference.ExternalName(),
 	})
 	scalar = single(a.ResolvedValue, a.ResolvedReference, err)
 	b, err := r.ResolveMultiple(t.Context(), reference.MultiResolutionRequest{
@@ -129,7 +132,8 @@ func stockCluster(t *testing.T, w world) (scalar, list outcome) {
 func stockNamespaced(t *testing.T, w world) (scalar, list outcome) {
 	r := reference.NewAPINamespacedResolver(w.client, w.mg)
 	a, err := r.Resolve(t.Context(), reference.NamespacedResolutionRequest{
-		CurrentValue: reference.FromPtrValue(first(w.values)), Reference: first(w.refs), Selector: w.selector, To: to(), Extract: reference.ExternalName(),
+		CurrentValue: reference.FromPtrValue(first(w.values)), Reference: first(w.refs),
+		Selector: w.selector, To: to(), Extract: reference.ExternalName(),
 	})
 	scalar = single(a.ResolvedValue, a.ResolvedReference, err)
 	b, err := r.ResolveMultiple(t.Context(), reference.MultiNamespacedResolutionRequest{
@@ -173,8 +177,10 @@ func TestStringsResolveAsInCrossplane(t *testing.T) {
 					if w.mg.DeletionTimestamp != nil {
 						got.Refs, want.Refs = nil, nil // Crossplane never reaches them; we never touch them.
 					}
-					if compared++; toJSON(got) != toJSON(want) {
-						t.Errorf("seed %d, field %d, %s:\ngot  %s\nwant %s", seed, i, fmt.Sprint(w.values, toJSON(w.refs), toJSON(w.selector)), toJSON(got), toJSON(want))
+					compared++
+					if toJSON(got) != toJSON(want) {
+						t.Errorf("seed %d, field %d, %s:\ngot  %s\nwant %s", seed, i,
+							fmt.Sprint(w.values, toJSON(w.refs), toJSON(w.selector)), toJSON(got), toJSON(want))
 					}
 				}
 			}

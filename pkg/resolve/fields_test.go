@@ -84,9 +84,13 @@ func TestAnyIntegerArrivesDigitForDigitOrIsRefused(t *testing.T) {
 		wantNoError(t, err)
 		wantEqual(t, got, strconv.FormatInt(n, 10))
 
-		if got, err = read[*float64](toThing(), target); err == nil {
+		got, err = read[*float64](toThing(), target)
+		if err == nil {
 			wantEqual(t, got, strconv.FormatInt(n, 10))
-		} else if refused++; n > -1<<53 && n < 1<<53 {
+			continue
+		}
+		refused++
+		if n > -1<<53 && n < 1<<53 {
 			t.Errorf("a float64 holds %d, but: %v", n, err)
 		}
 	}
@@ -150,12 +154,25 @@ func TestLists(t *testing.T) {
 		set          bool
 		before, want string
 	}{
-		"the user's order": {before: `{"refs":[{"name":"a"},{"name":"b"},{"name":"d"}]}`, want: `{"values":[100,9,9],"refs":[{"name":"a"},{"name":"b"},{"name":"d"}]}`},
-		"a set":            {set: true, before: `{"refs":[{"name":"b"},{"name":"a"},{"name":"d"}]}`, want: `{"values":[9,100],"refs":[{"name":"b"},{"name":"a"},{"name":"d"}]}`},
-		"numeric order":    {before: `{"selector":{}}`, want: `{"values":[9,10,100],"refs":[{"name":"d"},{"name":"c"},{"name":"a"}],"selector":{}}`},
-		"optional":         {before: `{"refs":[{"name":"x",` + optional + `},{"name":"c"}]}`, want: `{"values":[10],"refs":[{"name":"x",` + optional + `},{"name":"c"}]}`},
-		"literals stay":    {before: `{"values":[0,0],"refs":[{"name":"c"}]}`, want: `{"values":[0,0],"refs":[{"name":"c"}]}`},
-		"always":           {before: `{"values":[1],"refs":[{"name":"c",` + always + `}]}`, want: `{"values":[10],"refs":[{"name":"c",` + always + `}]}`},
+		"the user's order": {
+			before: `{"refs":[{"name":"a"},{"name":"b"},{"name":"d"}]}`,
+			want:   `{"values":[100,9,9],"refs":[{"name":"a"},{"name":"b"},{"name":"d"}]}`,
+		},
+		"a set": {
+			set: true, before: `{"refs":[{"name":"b"},{"name":"a"},{"name":"d"}]}`,
+			want: `{"values":[9,100],"refs":[{"name":"b"},{"name":"a"},{"name":"d"}]}`,
+		},
+		"numeric order": {
+			before: `{"selector":{}}`, want: `{"values":[9,10,100],"refs":[{"name":"d"},{"name":"c"},{"name":"a"}],"selector":{}}`,
+		},
+		"optional": {
+			before: `{"refs":[{"name":"x",` + optional + `},{"name":"c"}]}`,
+			want:   `{"values":[10],"refs":[{"name":"x",` + optional + `},{"name":"c"}]}`,
+		},
+		"literals stay": {before: `{"values":[0,0],"refs":[{"name":"c"}]}`, want: `{"values":[0,0],"refs":[{"name":"c"}]}`},
+		"always": {
+			before: `{"values":[1],"refs":[{"name":"c",` + always + `}]}`, want: `{"values":[10],"refs":[{"name":"c",` + always + `}]}`,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f, fill := fromJSON[many[*int64]](tc.before), resolve.List[*int64, xpv2.Reference, xpv2.Selector]
@@ -179,7 +196,8 @@ func TestJoin(t *testing.T) {
 
 func TestZeroFalseAndLiteralsAreLeftAlone(t *testing.T) {
 	ref := &xpv2.Reference{Name: "a"}
-	zero, no, literal, empty := one[*int64]{Value: new(int64(0)), Ref: ref}, one[*bool]{Value: new(false), Ref: ref}, one[*float64]{Value: new(99.9)}, one[*string]{Value: new("")}
+	zero, no, literal, empty := one[*int64]{Value: new(int64(0)), Ref: ref}, one[*bool]{Value: new(false),
+		Ref: ref}, one[*float64]{Value: new(99.9)}, one[*string]{Value: new("")}
 	// A nil client shows that nothing is read.
 	wantNoError(t, pass(nil, &Thing{}, func(r *resolve.Pass) {
 		resolve.One(r, "zero", &zero.Value, &zero.Ref, zero.Selector, toThing())
@@ -214,7 +232,10 @@ func TestOptionalSkipsOnlyWhatIsMissing(t *testing.T) {
 			return errors.New("connection refused")
 		},
 	})
-	for want, c := range map[string]client.Reader{"connection refused": down, "not a number": newClient(things("a=abc")...), "no scheme": struct{ client.Reader }{down}, "a test's client": &xptest.MockClient{}} {
+	for want, c := range map[string]client.Reader{
+		"connection refused": down, "not a number": newClient(things("a=abc")...),
+		"no scheme": struct{ client.Reader }{down}, "a test's client": &xptest.MockClient{},
+	} {
 		f := fromJSON[one[*int64]](`{"ref":{"name":"a","policy":{"resolution":"Optional"}}}`)
 		wantError(t, pass(c, &Thing{}, func(r *resolve.Pass) { resolve.One(r, "x", &f.Value, &f.Ref, f.Selector, toThing()) }), want)
 	}
@@ -252,6 +273,7 @@ func TestAMissMentionsWhatElseCouldBeMeant(t *testing.T) {
 		"matchControllerRef is set and this object has no con": {`{"selector":{"matchControllerRef":true}}`, toThing(), &Thing{}},
 	} {
 		f := fromJSON[one[*int64]](c.field)
-		wantError(t, pass(newClient(things("a=7")...), c.mg, func(r *resolve.Pass) { resolve.One(r, "x", &f.Value, &f.Ref, f.Selector, c.from) }), want)
+		wantError(t,
+			pass(newClient(things("a=7")...), c.mg, func(r *resolve.Pass) { resolve.One(r, "x", &f.Value, &f.Ref, f.Selector, c.from) }), want)
 	}
 }

@@ -40,11 +40,16 @@ func thingSchema() *types.Schema {
 // The Plan and the resolver each read a path. What the first accepts, the
 // second must find, or wait for.
 func FuzzAttributePath(f *testing.F) {
-	for _, seed := range []string{"name", "tags.team", "tags[a.b]", "tags.0", "listed[1].port", "listed.0.port", "listed.port", "single.port", "single[0].port", "", "[", "listed[*].port", "listed.*.port", "single[*].port", "listed[*][*].port", "tags[*]", "listed[-1].port", "listed.+1.port", "single[1].port", "listed.0.0.port", "listed[99999999999].port"} {
+	for _, seed := range []string{
+		"name", "tags.team", "tags[a.b]", "tags.0", "listed[1].port", "listed.0.port", "listed.port", "single.port", "single[0].port", "", "[",
+		"listed[*].port", "listed.*.port", "single[*].port", "listed[*][*].port", "tags[*]",
+		"listed[-1].port", "listed.+1.port", "single[1].port", "listed.0.0.port", "listed[99999999999].port",
+	} {
 		f.Add(seed)
 	}
 	planned := thingSchema()
-	c := quickClient(fromJSON[Thing](`{"status":{"atProvider":{"name":"n","repoId":1,"tags":{"team":"ops"},"listed":[{"port":80},{"port":81}],"single":{"port":82}}}}`))
+	c := quickClient(fromJSON[Thing](
+		`{"status":{"atProvider":{"name":"n","repoId":1,"tags":{"team":"ops"},"listed":[{"port":80},{"port":81}],"single":{"port":82}}}}`))
 	f.Fuzz(func(t *testing.T, path string) {
 		var values []*string
 		refs := []xpv2.Reference{{Name: "a"}}
@@ -92,7 +97,10 @@ func FuzzResolvedAnnotation(f *testing.F) {
 		f.Fatal(err)
 	}
 	text := good.Annotations[annotation]
-	for _, seed := range []string{text, text[:len(text)-1], strings.Replace(text, `"7"`, `"8"`, 1), `{"ids":{"from":"partial","values":["abc"]}}`, "", "null", "[]", `{"ids":{"from":"partial"},"gone[0]":{"keys":["k"]}}`} {
+	for _, seed := range []string{
+		text, text[:len(text)-1], strings.Replace(text, `"7"`, `"8"`, 1), `{"ids":{"from":"partial","values":["abc"]}}`,
+		"", "null", "[]", `{"ids":{"from":"partial"},"gone[0]":{"keys":["k"]}}`,
+	} {
 		f.Add(seed)
 	}
 

@@ -54,7 +54,8 @@ func TestAppendFollowsItsReferences(t *testing.T) {
 }
 
 func TestFormatAndAppendKeepTheLiteralItem(t *testing.T) {
-	got := appended[*string](t, newClient(things("a=item")...), &Thing{}, toThing().Format("%s-2"), `{"values":["item-1"],"refs":[{"name":"a"}]}`)
+	got := appended[*string](t, newClient(things("a=item")...), &Thing{},
+		toThing().Format("%s-2"), `{"values":["item-1"],"refs":[{"name":"a"}]}`)
 	wantEqual(t, got, `["item-1","item-2"]`)
 }
 

@@ -79,7 +79,8 @@ func diagnose(p *config.Provider, added []Suggestion) reference.Diagnostics {
 func referenceTo(choices []Suggestion) config.Reference {
 	refs := make([]config.Reference, len(choices))
 	for i, s := range choices {
-		if refs[i] = trconfig.To(s.Target); s.Attribute != "" {
+		refs[i] = trconfig.To(s.Target)
+		if s.Attribute != "" {
 			refs[i] = trconfig.To(s.Target, trconfig.Attribute(s.Attribute))
 		}
 	}

@@ -82,14 +82,21 @@ func TestRules(t *testing.T) {
 		{"own numeric ID", "repository: repo_id#=; runner: selected_repository_ids#+ repository_id",
 			"runner.repository_id>repository runner.selected_repository_ids>repository.repo_id"},
 		{"another's numeric ID", "disk: zone_id#=; vm: disk_id#", "vm.disk_id>disk"},
-		{"attribute", "role: arn= name! slug=; vm: role_arn role_name role_slug", "vm.role_arn>role.arn vm.role_name>role.name vm.role_slug>role.slug"},
+		{
+			"attribute", "role: arn= name! slug=; vm: role_arn role_name role_slug",
+			"vm.role_arn>role.arn vm.role_name>role.name vm.role_slug>role.slug",
+		},
 		{"key of two words", "group: object_id=; vm: group_object_id", "vm.group_object_id>group.object_id"},
 		{"several kinds", "managed_certificate; uploaded_certificate; proxy: certificate_ids#+",
 			"proxy.certificate_ids>managed_certificate proxy.certificate_ids>uploaded_certificate"},
 		{"another's trait", "contact; contact_role; contact_link: role_id; device: role_id; device_role; ipam_role; prefix: role_id",
-			"contact_link.role_id>contact_role device.role_id>device_role prefix.role_id>ipam_role prefix.role_id>contact_role prefix.role_id>device_role"},
+			"contact_link.role_id>contact_role device.role_id>device_role " +
+				"prefix.role_id>ipam_role prefix.role_id>contact_role prefix.role_id>device_role"},
 		{"too many kinds", "a_key; b_key; c_key; d_key; e_key; vm: key_id", ""},
-		{"link", "network; vm: network_id; vm_network: vm_id! network_id!", "vm.network_id>network vm_network.network_id>network vm_network.vm_id>vm"},
+		{
+			"link", "network; vm: network_id; vm_network: vm_id! network_id!",
+			"vm.network_id>network vm_network.network_id>network vm_network.vm_id>vm",
+		},
 		{"same kind", "folder: parent_folder_id folder_name", "folder.parent_folder_id>folder"},
 		{"owner", "vault; vault_lock: resource_id!", "vault_lock.resource_id>vault"},
 		{"second name", "vm; vm_disk: acme_id#!; vm_ip: acme_id#!; volume: acme_id#", "vm_disk.acme_id>vm vm_ip.acme_id>vm volume.acme_id>vm"},
@@ -116,7 +123,8 @@ func TestNamesakesGetLowConfidence(t *testing.T) {
 			if s.Resource != "acme_prefix" {
 				continue
 			}
-			if offered++; s.Confidence > 0.33 {
+			offered++
+			if s.Confidence > 0.33 {
 				t.Errorf("with %d users in its family: %+v", i, s)
 			}
 		}

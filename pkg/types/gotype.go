@@ -64,11 +64,13 @@ func upjetType(field *schema.Schema) GoType {
 		_, pointers := field.Elem.(*schema.Schema)
 		t.Bare = !pointers
 		t.Shape = map[schema.ValueType]Shape{schema.TypeList: List, schema.TypeSet: Set, schema.TypeMap: Map}[field.Type]
-		if field = tfschema.Elem(field); field == nil {
+		field = tfschema.Elem(field)
+		if field == nil {
 			return GoType{}
 		}
 	}
-	if t.Elem = Elem(tfschema.GoType(field.Type)); t.Elem == "" {
+	t.Elem = Elem(tfschema.GoType(field.Type))
+	if t.Elem == "" {
 		return GoType{}
 	}
 	return t

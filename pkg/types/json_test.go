@@ -18,7 +18,8 @@ func fromJSON() *config.Provider {
 			"object":{"type":["object",{"n":"number"}],"optional":true},
 			"tags":{"type":["map","bool"],"optional":true},
 			"by_name":{"optional":true,"nested_type":{"nesting_mode":"map","attributes":{"ids":{"type":["set","number"],"optional":true}}}}},
-		"block_types":{"one":{"nesting_mode":"list","max_items":1,"block":{"attributes":{"s":{"type":"string","optional":true}}}}}}}}}}}`), "t", "example.com/t", nil)
+		"block_types":{"one":{"nesting_mode":"list","max_items":1,"block":{"attributes":{"s":{"type":"string","optional":true}}}}}}}}}}}`),
+		"t", "example.com/t", nil)
 }
 
 // CoreConfigSchema alone panics on the first two, and flattens the third.
@@ -53,11 +54,15 @@ func TestAnAttributeIsOneValue(t *testing.T) {
 func TestALinkedProviderKnowsTheIntegersOfACLIResource(t *testing.T) {
 	p := fromJSON()
 	for _, want := range []types.Number{types.UnknownNumber, types.Integer} {
-		if got, err := types.Of(p, p.Resources["t_thing"]).Lookup("by_name[*].ids"); err != nil || got.Number != want || got.Go.String() != "[]*float64" {
+		got, err := types.Of(p, p.Resources["t_thing"]).Lookup("by_name[*].ids")
+		if err != nil ||
+			got.Number != want || got.Go.String() != "[]*float64" {
 			t.Errorf("got %+v, %v, want the number %v", got, err, want)
 		}
 		p.TerraformProvider = &schema.Provider{ResourcesMap: map[string]*schema.Resource{"t_thing": {Schema: map[string]*schema.Schema{
-			"by_name": {Type: schema.TypeList, Elem: &schema.Resource{Schema: map[string]*schema.Schema{"ids": {Type: schema.TypeSet, Elem: schema.TypeInt}}}},
+			"by_name": {
+				Type: schema.TypeList, Elem: &schema.Resource{Schema: map[string]*schema.Schema{"ids": {Type: schema.TypeSet, Elem: schema.TypeInt}}},
+			},
 		}}}}
 	}
 }

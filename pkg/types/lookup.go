@@ -66,7 +66,8 @@ func (s *Schema) Attribute(path string) (Field, error) {
 				picked = true
 				continue
 			case tfschema.IsCollection(kind) && w.field.MaxItems != 1 && tfschema.Block(w.field) != nil:
-				return Field{}, errors.Errorf("%s can have several elements: choose one, as in %[1]s[0].%[2]s, or all, as in %[1]s[*].%[2]s", w.out.Path, name)
+				return Field{}, errors.Errorf("%s can have several elements: choose one, as in %[1]s[0].%[2]s, or all, as in %[1]s[*].%[2]s",
+					w.out.Path, name)
 			}
 		}
 		if err := w.enter(name); err != nil {
@@ -155,7 +156,8 @@ func (w *cursor) blocks() (generated, seen map[string]*schema.Schema, err error)
 	case seenBlock != nil:
 		seen = seenBlock.SchemaMap()
 	}
-	if generated = block.Schema; generated == nil {
+	generated = block.Schema
+	if generated == nil {
 		generated = seen
 	}
 	return generated, seen, nil
@@ -180,7 +182,8 @@ func (w *cursor) unknown(name string, fields map[string]*schema.Schema, top bool
 func (w *cursor) finish() (Field, error) {
 	f := w.out
 	var err error
-	if f.Type, err = w.schema.lower(w.seen); err != nil {
+	f.Type, err = w.schema.lower(w.seen)
+	if err != nil {
 		return Field{}, err
 	}
 	f.Go = upjetType(w.field)

@@ -41,7 +41,8 @@ func (m *schemaMaker) block(depth int) *schema.Resource {
 }
 
 func (m *schemaMaker) field(depth int) *schema.Schema {
-	s := pick(m, schema.Schema{Optional: true}, schema.Schema{Required: true}, schema.Schema{Optional: true, Computed: true}, schema.Schema{Computed: true})
+	s := pick(m, schema.Schema{Optional: true}, schema.Schema{Required: true},
+		schema.Schema{Optional: true, Computed: true}, schema.Schema{Computed: true})
 	s.Type = pick(m, schema.TypeList, schema.TypeSet, schema.TypeMap)
 	switch kind := m.IntN(8); {
 	case kind == 0: // A nil Elem.
@@ -67,7 +68,8 @@ func (m *schemaMaker) provider() (*config.Provider, *schema.Resource) {
 	if m.IntN(4) == 0 {
 		live.SchemaMap()["id"] = &schema.Schema{Type: schema.TypeInt, Computed: true}
 	}
-	const placeholder = `{"format_version":"1.0","provider_schemas":{"t":{"resource_schemas":{"t_thing":{"block":{"attributes":{"x":{"type":"string"}}}}}}}}`
+	const placeholder = `{"format_version":"1.0",` +
+		`"provider_schemas":{"t":{"resource_schemas":{"t_thing":{"block":{"attributes":{"x":{"type":"string"}}}}}}}}`
 	return config.NewProvider([]byte(placeholder), "t", "example.com/t", nil, config.WithIncludeList(nil),
 		config.WithTerraformProvider(&schema.Provider{ResourcesMap: map[string]*schema.Resource{"t_thing": live}}),
 		config.WithTerraformPluginSDKIncludeList([]string{"t_thing"})), live

@@ -44,8 +44,10 @@ func stockAfter(b *bench) error {
 		if err != nil {
 			return "", err
 		}
-		resolver := m.command(m.root, m.tool("resolver"), "-g", in.config.Prefix+".crossplane.io", "-a", in.config.Module+"/internal/apis", "-p", "./apis/...")
-		if err := execute(slices.Concat([]*exec.Cmd{m.controllerGen()}, m.methodsets(), []*exec.Cmd{resolver, m.command(m.root, "go", "build", "./...")})...); err != nil {
+		resolver := m.command(m.root, m.tool("resolver"), "-g", in.config.Prefix+".crossplane.io",
+			"-a", in.config.Module+"/internal/apis", "-p", "./apis/...")
+		build := m.command(m.root, "go", "build", "./...")
+		if err := execute(slices.Concat([]*exec.Cmd{m.controllerGen()}, m.methodsets(), []*exec.Cmd{resolver, build})...); err != nil {
 			return "", err
 		}
 		if err := m.holds(stable, before); err != nil {

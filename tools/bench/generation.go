@@ -22,7 +22,9 @@ func targetsOf(entry string) targets {
 	case "grafana":
 		return targets{full: target{atLeast: 7}, memory: target{atLeast: 2}}
 	case "aws":
-		return targets{full: target{atLeast: 6}, memory: target{atLeast: 4}, edit: target{atLeast: 30}, plan: target{atLeast: 20}, lines: target{atLeast: 5}}
+		return targets{
+			full: target{atLeast: 6}, memory: target{atLeast: 4}, edit: target{atLeast: 30}, plan: target{atLeast: 20}, lines: target{atLeast: 5},
+		}
 	}
 	return targets{}
 }

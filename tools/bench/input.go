@@ -73,7 +73,8 @@ func loadEntry(name string) (input, error) {
 		return input{}, errors.Wrap(err, "cannot read the corpus (set TYPEDREF_CORPUS)")
 	}
 	in := input{schema: filepath.Join(dir, "schema.json")}
-	if in.config, err = parseConfig(text); err != nil {
+	in.config, err = parseConfig(text)
+	if err != nil {
 		return input{}, errors.Wrap(err, name)
 	}
 	if name == "aws" {
@@ -112,5 +113,6 @@ func (w *workshop) writeSchema(resources map[string]json.RawMessage) (string, er
 		return "", err
 	}
 	const name = "made-up.json"
-	return filepath.Join(w.dir, name), write(w.dir, name, fmt.Appendf(nil, `{"format_version":"1.0","provider_schemas":{"demo":{"resource_schemas":%s}}}`, text))
+	return filepath.Join(w.dir, name), write(w.dir, name,
+		fmt.Appendf(nil, `{"format_version":"1.0","provider_schemas":{"demo":{"resource_schemas":%s}}}`, text))
 }

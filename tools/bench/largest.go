@@ -10,7 +10,8 @@ func wholeAWS(b *bench) error {
 	if err != nil {
 		return err
 	}
-	if in, err = b.initial(in); err != nil {
+	in, err = b.initial(in)
+	if err != nil {
 		return err
 	}
 	c, err := b.fromScratch(in)

@@ -33,7 +33,8 @@ type bench struct {
 func main() {
 	log.SetFlags(0)
 	entries := flag.String("entries", "hcloud,grafana,aws", "corpus entries")
-	only := flag.String("only", "generate,scaling,suggest,whole-aws,dashboard,resolvers", "what to run; there are also stock-dashboard, and the checks same-crds and stock-after")
+	only := flag.String("only", "generate,scaling,suggest,whole-aws,dashboard,resolvers",
+		"what to run; there are also stock-dashboard, and the checks same-crds and stock-after")
 	runs := flag.Int("runs", 3, "runs of each measurement, of which the median counts")
 	flag.Parse()
 	if err := run(strings.Split(*only, ","), strings.Split(*entries, ","), *runs); err != nil {

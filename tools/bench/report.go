@@ -40,12 +40,14 @@ func verdict(met bool) string {
 
 // compare adds a row whose ratio says how many times better typedref does.
 func (r *report) compare(measure, format string, stock, ours float64, t target) {
-	r.rows = append(r.rows, row{measure, fmt.Sprintf(format, stock), fmt.Sprintf(format, ours), fmt.Sprintf("%.1f×", stock/ours), t.judge(stock / ours)})
+	r.rows = append(r.rows,
+		row{measure, fmt.Sprintf(format, stock), fmt.Sprintf(format, ours), fmt.Sprintf("%.1f×", stock/ours), t.judge(stock / ours)})
 }
 
 // grew adds a row whose ratio says how much longer a larger input takes.
 func (r *report) grew(measure string, small, big float64, t target) {
-	r.rows = append(r.rows, row{measure, "", fmt.Sprintf("%.2f s, %.2f s", small, big), fmt.Sprintf("%.1f×", big/small), t.judge(big / small)})
+	ratio := big / small
+	r.rows = append(r.rows, row{measure, "", fmt.Sprintf("%.2f s, %.2f s", small, big), fmt.Sprintf("%.1f×", ratio), t.judge(ratio)})
 }
 
 func (r *report) note(text string) {

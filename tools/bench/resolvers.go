@@ -13,7 +13,8 @@ import (
 // resolvers runs the Go benchmarks of package resolvers.
 func resolvers(b *bench) error {
 	log.Print("resolvers")
-	cmd := b.command(corpus.Checkout(), "go", "test", "-ldflags=-s -w", "-run=^$", "-bench=.", "-benchtime=500ms", "-count="+strconv.Itoa(b.runs), "./tools/bench/resolvers")
+	cmd := b.command(corpus.Checkout(), "go", "test", "-ldflags=-s -w", "-run=^$",
+		"-bench=.", "-benchtime=500ms", "-count="+strconv.Itoa(b.runs), "./tools/bench/resolvers")
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		return errors.Wrapf(err, "%s", out)
@@ -46,7 +47,8 @@ func resolvers(b *bench) error {
 		{"select-all", "Selecting all of 1,000 targets", 1},
 		{"attribute", "100 attributes, against `ExtractParamPath`", 5},
 	} {
-		b.report.compare(r.measure, "%.2f µs", of("Resolve/"+r.name+"/stock", "ns/op")/1000, of("Resolve/"+r.name+"/typedref", "ns/op")/1000, target{atLeast: r.atLeast})
+		b.report.compare(r.measure, "%.2f µs", of("Resolve/"+r.name+"/stock", "ns/op")/1000,
+			of("Resolve/"+r.name+"/typedref", "ns/op")/1000, target{atLeast: r.atLeast})
 	}
 	return err
 }

@@ -73,7 +73,8 @@ func (w *workshop) synthetic(resources, references int) (in input, err error) {
 			attributes[field], refs[field] = attribute{"number", true}, map[string]string{"terraformName": name(i + 1)}
 		}
 		in.config.Resources[name(i)] = resource{References: refs}
-		if schemas[name(i)], err = json.Marshal(map[string]block{"block": {attributes}}); err != nil {
+		schemas[name(i)], err = json.Marshal(map[string]block{"block": {attributes}})
+		if err != nil {
 			return in, err
 		}
 	}

@@ -64,7 +64,8 @@ func (w *workshop) copies(in input, n int) (input, error) {
 			}
 		}
 	}
-	if in.schema, err = w.writeSchema(schemas); err != nil {
+	in.schema, err = w.writeSchema(schemas)
+	if err != nil {
 		return in, err
 	}
 	return w.initial(in)

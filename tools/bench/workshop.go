@@ -62,7 +62,8 @@ func (w *workshop) buildTools() error {
 			return err
 		}
 	}
-	return execute(w.command(corpus.Checkout(), "go", "build", "-ldflags=-s -w", "-mod=mod", "-modfile="+filepath.Join(w.dir, "tools", "go.mod"), "-o", w.tool("")+"/",
+	return execute(w.command(corpus.Checkout(), "go", "build", "-ldflags=-s -w",
+		"-mod=mod", "-modfile="+filepath.Join(w.dir, "tools", "go.mod"), "-o", w.tool("")+"/",
 		"./cmd/typedref", "./tools/bench/stockgen", "golang.org/x/tools/cmd/goimports",
 		"sigs.k8s.io/controller-tools/cmd/controller-gen", "github.com/crossplane/upjet/v2/cmd/resolver"))
 }
@@ -105,7 +106,8 @@ func (w *workshop) newModule(name string, in input) (module, error) {
 	}
 	goMod = bytes.Replace(goMod, []byte(typedrefModule), []byte(in.config.Module), 1)
 	goMod = fmt.Appendf(goMod, "\nrequire %s v0.0.0\n\nreplace %[1]s => %q\n", typedrefModule, corpus.Checkout())
-	for name, content := range map[string][]byte{"go.mod": goMod, "go.sum": goSum, headerFile: []byte("// SPDX-License-Identifier: Apache-2.0\n")} {
+	files := map[string][]byte{"go.mod": goMod, "go.sum": goSum, headerFile: []byte("// SPDX-License-Identifier: Apache-2.0\n")}
+	for name, content := range files {
 		if err := write(m.root, name, content); err != nil {
 			return m, err
 		}

@@ -86,7 +86,8 @@ func TestTheCorpusPlansWithItsSuggestions(t *testing.T) {
 	var imports, calls, want strings.Builder
 	var overlay []string
 	addGo := func(name string, text []byte) {
-		overlay = append(overlay, fmt.Sprintf("%q: %q", filepath.Join(corpus.Checkout(), virtual, name), write(t, filepath.Join(tmp, name), text)))
+		overlay = append(overlay,
+			fmt.Sprintf("%q: %q", filepath.Join(corpus.Checkout(), virtual, name), write(t, filepath.Join(tmp, name), text)))
 	}
 	for _, entry := range corpus.Entries() {
 		dir := corpus.Dir(t, entry)

@@ -54,7 +54,8 @@ func measure(dir string) ([]outcome, error) {
 	for name, r := range c.Resources {
 		for path, ref := range r.References {
 			o := at(name, path)
-			if o.target, o.wanted = ref.TerraformName, true; ref.Attribute != nil {
+			o.target, o.wanted = ref.TerraformName, true
+			if ref.Attribute != nil {
 				o.source = *ref.Attribute
 			}
 		}

@@ -31,7 +31,8 @@ func write(t *testing.T, path string, content []byte) string {
 func TestCounting(t *testing.T) {
 	dir := t.TempDir()
 	const id = `{"type":"string","optional":true}`
-	write(t, filepath.Join(dir, "schema.json"), []byte(strings.ReplaceAll(`{"format_version":"1.0","provider_schemas":{"x":{"resource_schemas":{
+	write(t, filepath.Join(dir, "schema.json"),
+		[]byte(strings.ReplaceAll(`{"format_version":"1.0","provider_schemas":{"x":{"resource_schemas":{
 		"x_disk":{"block":{"attributes":{"name":ID}}},
 		"x_vm":{"block":{"attributes":{"disk_id":ID,"disk_name":ID,"old_disk_id":ID,"new_disk_id":ID,"other":ID}}}}}}}`, "ID", id)))
 	// Were the references not hidden, disk_id would get no suggestion.

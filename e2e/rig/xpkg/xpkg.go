@@ -19,12 +19,14 @@ import (
 func Build(t testing.TB, dir string) {
 	t.Helper()
 	source := func(name string) parser.Backend {
-		return parser.NewFsBackend(afero.NewOsFs(), parser.FsDir(filepath.Join(dir, name)), parser.FsFilters(parser.SkipDirs(), parser.SkipNotYAML()))
+		return parser.NewFsBackend(afero.NewOsFs(), parser.FsDir(filepath.Join(dir, name)),
+			parser.FsFilters(parser.SkipDirs(), parser.SkipNotYAML()))
 	}
 	packageParser, err := yaml.New()
 	rig.Must(t, err)
 	_, meta, err := xpkg.New(source("package"), source("examples-generated"), packageParser, examples.New()).Build(t.Context())
-	if rig.Must(t, err); meta.GetObjectKind().GroupVersionKind().Kind != "Provider" {
+	rig.Must(t, err)
+	if meta.GetObjectKind().GroupVersionKind().Kind != "Provider" {
 		t.Errorf("the package is a %T", meta)
 	}
 }

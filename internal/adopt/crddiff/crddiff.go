@@ -69,7 +69,8 @@ func Compare(before, after map[string][]byte) ([]Change, error) {
 	}
 	slices.SortFunc(changes, func(a, b Change) int {
 		rank := map[bool]int{true: 0, false: 1}
-		return cmp.Or(rank[a.Breaking]-rank[b.Breaking], len(b.CRDs)-len(a.CRDs), cmp.Compare(a.CRDs[0], b.CRDs[0]), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Change, b.Change))
+		return cmp.Or(rank[a.Breaking]-rank[b.Breaking], len(b.CRDs)-len(a.CRDs),
+			cmp.Compare(a.CRDs[0], b.CRDs[0]), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Change, b.Change))
 	})
 	return changes, nil
 }

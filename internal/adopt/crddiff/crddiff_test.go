@@ -50,7 +50,8 @@ func TestEachChangeIsFoundOnceAndRanked(t *testing.T) {
 		changes, err := Compare(files(crd), files(strings.Replace(crd, c.old, c.replacement, 1)))
 		var got []string
 		for _, change := range changes {
-			if got = append(got, fmt.Sprint(change.Breaking, " ", change.Path, " ", change.Change)); len(change.CRDs) != 2 {
+			got = append(got, fmt.Sprint(change.Breaking, " ", change.Path, " ", change.Change))
+			if len(change.CRDs) != 2 {
 				t.Errorf("%v is not of both CRDs", change)
 			}
 		}

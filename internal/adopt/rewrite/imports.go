@@ -139,7 +139,8 @@ func renameEmbedded(sources []*source) func(*source) {
 		})
 		each(s.File, func(sel *ast.SelectorExpr) {
 			_, isField := sel.X.(*ast.SelectorExpr)
-			if name := sel.Sel.Name; slices.Contains(renamed, name) && ((isField && name == "Resource"+selected(sel.X)) || embeds[declaredType(sel.X)] == name) {
+			name := sel.Sel.Name
+			if slices.Contains(renamed, name) && ((isField && name == "Resource"+selected(sel.X)) || embeds[declaredType(sel.X)] == name) {
 				s.Replace(sel.Sel, coreName(name))
 			}
 		})
@@ -187,7 +188,8 @@ func (s *source) goneImports() (problems []Problem) {
 		p := gofile.ImportPath(spec)
 		for gone, fix := range map[string]string{
 			runtimeV2 + "/pkg/connection": storesFix,
-			upjetV2 + "/pkg/migration":    "upjet v2 has no migration framework: delete the code, or move it to a module of its own that stays on upjet v1",
+			upjetV2 + "/pkg/migration": "upjet v2 has no migration framework: " +
+				"delete the code, or move it to a module of its own that stays on upjet v1",
 		} {
 			if strings.HasPrefix(p+"/", gone+"/") && (s.qualifiers()[localName(spec)] || !s.used[localName(spec)]) {
 				problems = append(problems, Problem{s.name, s.line(spec.Pos()), "there is no package " + p, fix})

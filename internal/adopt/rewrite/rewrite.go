@@ -57,7 +57,8 @@ func Module(modulePath string, files tree.Files) Result {
 			// A generator may import the API packages, so they must compile before it has run.
 			// Any other generated file is about to be replaced.
 			generated := tree.IsGenerated(name, inDir[base])
-			if (generated || setupFile.MatchString(base) || base == "zz_main.go") && layout.IsWritten(name) && !strings.HasPrefix(name, layout.APIs+"/") {
+			if (generated || setupFile.MatchString(base) || base == "zz_main.go") &&
+				layout.IsWritten(name) && !strings.HasPrefix(name, layout.APIs+"/") {
 				continue
 			}
 			s, problem := open(name, inDir[base], generated)

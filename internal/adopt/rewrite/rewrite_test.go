@@ -14,7 +14,8 @@ func TestRules(t *testing.T) {
 	expand := strings.NewReplacer("R1", runtimeV1, "R2", runtimeV2, "U1", upjetV1, "U2", upjetV2, "CORE", corePath).Replace
 	for name, c := range map[string]struct{ before, after string }{
 		"three packages become one": {
-			"import (\n\t\"R2/apis/common\"\n\t\"R2/apis/common/v1\"\n\t\"R2/apis/common/v2\"\n)\n\nvar _, _, _ = common.A, v1.ResourceCredentialsSecretUserKey, v2.ManagedResourceSpec{}",
+			"import (\n\t\"R2/apis/common\"\n\t\"R2/apis/common/v1\"\n\t\"R2/apis/common/v2\"\n)\n\n" +
+				"var _, _, _ = common.A, v1.ResourceCredentialsSecretUserKey, v2.ManagedResourceSpec{}",
 			"import (\n\txpv2 \"CORE\"\n)\n\nvar _, _, _ = xpv2.A, xpv2.CredentialsSecretUserKey, xpv2.ManagedResourceSpec{}",
 		},
 		"the usual alias is taken": {
@@ -26,8 +27,10 @@ func TestRules(t *testing.T) {
 			"import xpv2 \"CORE\"\n\nfunc f(xp T) xpv2.Reference { return xp.Other }",
 		},
 		"embedded fields": {
-			"import xp \"R2/apis/common/v1\"\n\nvar _, _, _ = S{ResourceSpec: xp.ResourceSpec{}}, o.Status.ResourceStatus, o.ForProvider.ResourceSpec",
-			"import xpv2 \"CORE\"\n\nvar _, _, _ = S{ClusterManagedResourceSpec: xpv2.ClusterManagedResourceSpec{}}, o.Status.ManagedResourceStatus, o.ForProvider.ResourceSpec",
+			"import xp \"R2/apis/common/v1\"\n\n" +
+				"var _, _, _ = S{ResourceSpec: xp.ResourceSpec{}}, o.Status.ResourceStatus, o.ForProvider.ResourceSpec",
+			"import xpv2 \"CORE\"\n\nvar _, _, _ = S{ClusterManagedResourceSpec: " +
+				"xpv2.ClusterManagedResourceSpec{}}, o.Status.ManagedResourceStatus, o.ForProvider.ResourceSpec",
 		},
 		"a type that went elsewhere": {
 			"import (\n\txp \"R1/apis/common/v1\"\n)\n\nvar _ xp.MergeOptions",
@@ -46,7 +49,8 @@ func TestRules(t *testing.T) {
 			"import (\n\t\"U2/pkg/pipeline\"\n\ttypedref \"" + pipelinePath + "\"\n)\n\nfunc f() { typedref.Run(a, b, c); pipeline.NewX() }",
 		},
 		"only the store is unregistered": {
-			"import xp \"R1/apis/common/v1\"\n\ntype VaultSpec struct{ xp.SecretStoreConfig }\n\n// Stays.\nfunc init() { B.Register(&Vault{}, &Other{}) }",
+			"import xp \"R1/apis/common/v1\"\n\ntype VaultSpec struct{ xp.SecretStoreConfig }\n\n" +
+				"// Stays.\nfunc init() { B.Register(&Vault{}, &Other{}) }",
 			"// Stays.\nfunc init() { B.Register(&Other{}) }",
 		},
 		"store options in a literal": {
@@ -54,8 +58,10 @@ func TestRules(t *testing.T) {
 			"import \"U2/pkg/controller\"\n\nvar _ = controller.Options{\n\tProvider: p,\n}",
 		},
 		"upjet v1.0's options": {
-			"import \"U1/pkg/config\"\n\nvar _, _ = config.WithNoForkIncludeList(l), config.BasePackages{}\nvar _ = []string{\"internal/controller/a/b\", \"apis/v1beta1\", \"apis/notes.txt\"}",
-			"import \"U2/pkg/config\"\n\nvar _, _ = config.WithTerraformPluginSDKIncludeList(l), config.BasePackages{}\nvar _ = []string{\"a/b\", \"v1beta1\", \"apis/notes.txt\"}",
+			"import \"U1/pkg/config\"\n\nvar _, _ = config.WithNoForkIncludeList(l), config.BasePackages{}\n" +
+				"var _ = []string{\"internal/controller/a/b\", \"apis/v1beta1\", \"apis/notes.txt\"}",
+			"import \"U2/pkg/config\"\n\nvar _, _ = config.WithTerraformPluginSDKIncludeList(l), config.BasePackages{}\n" +
+				"var _ = []string{\"a/b\", \"v1beta1\", \"apis/notes.txt\"}",
 		},
 		"a main that wants no webhooks": {"import \"m/internal/controller\"\n\nfunc f() { controller.Setup(mgr, o) }", ""},
 	} {
@@ -68,9 +74,11 @@ func TestRules(t *testing.T) {
 }
 
 func TestAControllerTemplateThatDoesNotParse(t *testing.T) {
-	const template = "package {{ .Package }}\nimport \"" + runtimeV2 + "/apis/common/v1\"\nfunc Setup(mgr ctrl.Manager, o tj.Options) error {\n{{ .CRD.Kind }} {{ if .A }}a{{ end }} b\n}\nfunc SetupGated() {}\n"
+	const template = "package {{ .Package }}\nimport \"" + runtimeV2 + "/apis/common/v1\"\n" +
+		"func Setup(mgr ctrl.Manager, o tj.Options) error {\n{{ .CRD.Kind }} {{ if .A }}a{{ end }} b\n}\nfunc SetupGated() {}\n"
 	got := string(Module("m", tree.Files{"config/controller.go.tmpl": []byte(template)}).Files["config/controller.go.tmpl"])
-	if !strings.Contains(got, corePath) || !strings.Contains(got, "func SetupWebhookWithManager(ctrl.Manager) error") || strings.Count(got, "func SetupGated") != 1 {
+	if !strings.Contains(got, corePath) || !strings.Contains(got, "func SetupWebhookWithManager(ctrl.Manager) error") ||
+		strings.Count(got, "func SetupGated") != 1 {
 		t.Errorf("got:\n%s", got)
 	}
 }
@@ -78,7 +86,8 @@ func TestAControllerTemplateThatDoesNotParse(t *testing.T) {
 func TestProblemsHaveTheirLines(t *testing.T) {
 	for src, want := range map[string]Problem{
 		"package p\n\nvar = 1\n": {"p.go", 3, "expected 'IDENT', found '='", "correct the syntax"},
-		"package p\n\nimport \"" + runtimeV1 + "/pkg/connection\"\n\nvar _ connection.Store\n": {"p.go", 3, "there is no package " + runtimeV2 + "/pkg/connection", storesFix},
+		"package p\n\nimport \"" + runtimeV1 +
+			"/pkg/connection\"\n\nvar _ connection.Store\n": {"p.go", 3, "there is no package " + runtimeV2 + "/pkg/connection", storesFix},
 	} {
 		if got := Module("m", tree.Files{"p.go": []byte(src)}).Problems; len(got) != 1 || got[0] != want {
 			t.Errorf("got %v, want %v", got, want)

@@ -79,7 +79,8 @@ func completeSetup(sources []*source, isBase bool) func(*source) {
 func (s *source) setupCalls(root ast.Node) (calls []*ast.CallExpr) {
 	each(root, func(c *ast.CallExpr) {
 		pkg := s.packageOf(c.Fun)
-		inScope := strings.HasSuffix(pkg, layout.Controllers) || strings.HasSuffix(path.Dir(pkg), layout.Controllers) && (path.Base(pkg) == "cluster" || path.Base(pkg) == "namespaced")
+		inScope := strings.HasSuffix(pkg, layout.Controllers) ||
+			strings.HasSuffix(path.Dir(pkg), layout.Controllers) && (path.Base(pkg) == "cluster" || path.Base(pkg) == "namespaced")
 		if inScope && len(c.Args) == 2 && setupName.MatchString(s.Text(c.Fun.(*ast.SelectorExpr).Sel)) {
 			calls = append(calls, c)
 		}
@@ -104,7 +105,8 @@ func serveWebhooks(s *source) {
 				call := fmt.Sprintf("%s.SetupWebhookWithManager%s(%s)", qualifier(c.Fun), group, s.Text(c.Args[0]))
 				if !served[call] {
 					served[call] = true
-					s.Insert(s.commentStart(statement), fmt.Sprintf("if %s.StartWebhooks {\n\t\t%s\n\t}\n\t", s.Text(c.Args[1]), s.checked(call, statement, c)))
+					s.Insert(s.commentStart(statement),
+						fmt.Sprintf("if %s.StartWebhooks {\n\t\t%s\n\t}\n\t", s.Text(c.Args[1]), s.checked(call, statement, c)))
 				}
 			}
 		}

@@ -61,7 +61,8 @@ func (s *source) parse(text []byte) *Problem {
 	s.fset = token.NewFileSet()
 	file, err := parser.ParseFile(s.fset, s.name, code, parser.ParseComments)
 	var list scanner.ErrorList
-	if s.opaque = errors.As(err, &list); s.opaque && !s.isTemplate() {
+	s.opaque = errors.As(err, &list)
+	if s.opaque && !s.isTemplate() {
 		return &Problem{s.name, list[0].Pos.Line, list[0].Msg, "correct the syntax"}
 	} else if s.opaque {
 		file = &ast.File{Name: &ast.Ident{}, FileStart: 1, FileEnd: token.Pos(1 + len(text))}
@@ -72,10 +73,12 @@ func (s *source) parse(text []byte) *Problem {
 
 // apply runs an edit, and reads its result for the next.
 func (s *source) apply(edit func(*source)) (edited bool, problem *Problem) {
-	if edit(s); !s.Edited() {
+	edit(s)
+	if !s.Edited() {
 		return false, nil
 	}
-	if problem = s.parse(s.Bytes()); problem != nil {
+	problem = s.parse(s.Bytes())
+	if problem != nil {
 		problem.Problem, problem.Fix = "the file does not parse once it is rewritten: "+problem.Problem, "move this file to upjet v2.5 by hand"
 	}
 	return true, problem
@@ -234,7 +237,8 @@ func (s *source) remove(n ast.Node) {
 	if strings.HasPrefix(rest, ",") {
 		to, rest = to+1, rest[1:]
 	}
-	if rest = strings.TrimSpace(rest); (rest == "" || strings.HasPrefix(rest, "//")) && strings.TrimSpace(s.Between(s.lineStart(from), from)) == "" {
+	rest = strings.TrimSpace(rest)
+	if (rest == "" || strings.HasPrefix(rest, "//")) && strings.TrimSpace(s.Between(s.lineStart(from), from)) == "" {
 		from, to = s.lineStart(s.commentStart(n)), min(s.lineEnd(to)+1, s.File.FileEnd)
 	}
 	s.Splice(from, to, "")

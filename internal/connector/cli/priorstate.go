@@ -50,7 +50,8 @@ func quotePlan(path string) error {
 	if err != nil {
 		return err
 	}
-	if data, err = fs.ReadFile(in, entry); err != nil {
+	data, err = fs.ReadFile(in, entry)
+	if err != nil {
 		return err
 	}
 	state, err := number.Decode[map[string]any](data)

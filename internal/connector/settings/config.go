@@ -28,7 +28,8 @@ func (s Scopes) ConfigOf(ctx context.Context, kube client.Client, mg resource.Ma
 		if ref == nil || (ref.Kind != configKind && ref.Kind != clusterConfigKind) {
 			return nil, errors.Errorf("spec.providerConfigRef.kind must be %s or %s", configKind, clusterConfigKind)
 		}
-		if kind, key.Name = version.WithKind(ref.Kind), ref.Name; ref.Kind == configKind {
+		kind, key.Name = version.WithKind(ref.Kind), ref.Name
+		if ref.Kind == configKind {
 			key.Namespace = mg.GetNamespace()
 		}
 		usage, err := newObject[resource.TypedProviderConfigUsage](kube.Scheme(), version.WithKind(usageKind))

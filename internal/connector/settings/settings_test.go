@@ -44,8 +44,9 @@ func TestSettingsArriveExactly(t *testing.T) {
 		`{"pinSecretRef":` + key + `,"keysSecretRef":[` + key + `]}`:       `{"keys":["9007199254740993"],"pin":9007199254740993}`,
 		`{"headersSecretRef":{"name":"s"}}`:                                `{"headers":{"k":"9007199254740993"}}`,
 		`{"roles":[{"tokenSecretRef":` + key + `}]}`:                       `{"roles":[{"name":null,"token":"9007199254740993"}]}`,
-		`{"roles":[{"tokenSecretRef":{"name":"s","key":"x"}}]}`:            `spec.roles[0].tokenSecretRef: the Secret own/s has no key "x": add it, or name another`,
-		`{"rate":9007199254740993}`:                                        "spec.rate: about 9007199254740992 cannot be sent exactly",
+		`{"roles":[{"tokenSecretRef":{"name":"s","key":"x"}}]}`: `spec.roles[0].tokenSecretRef: ` +
+			`the Secret own/s has no key "x": add it, or name another`,
+		`{"rate":9007199254740993}`: "spec.rate: about 9007199254740992 cannot be sent exactly",
 	} {
 		var s struct {
 			Spec spec `json:"spec"`

@@ -37,7 +37,9 @@ func newObject[T runtime.Object](scheme *runtime.Scheme, kind schema.GroupVersio
 func SetUpUsage(mgr ctrl.Manager, o controller.Options) error {
 	version := configVersion(o.Provider)
 	for _, kind := range []string{configKind, clusterConfigKind} {
-		kinds := resource.ProviderConfigKinds{Config: version.WithKind(kind), Usage: version.WithKind(usageKind), UsageList: version.WithKind(usageKind + "List")}
+		kinds := resource.ProviderConfigKinds{
+			Config: version.WithKind(kind), Usage: version.WithKind(usageKind), UsageList: version.WithKind(usageKind + "List"),
+		}
 		config, noConfig := newObject[client.Object](mgr.GetScheme(), kinds.Config)
 		usage, noUsage := newObject[client.Object](mgr.GetScheme(), kinds.Usage)
 		if noConfig != nil || noUsage != nil {

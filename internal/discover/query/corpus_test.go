@@ -34,7 +34,8 @@ func TestTheCorpusQueryOfAWS(t *testing.T) {
 	listables := must(Listables(p))(t)
 	i := slices.IndexFunc(listables, func(l Listable) bool { return l.Resource == "aws_instance" })
 	want := Listable{Resource: "aws_instance", Kind: "Instance", Arguments: []Argument{
-		{"include_auto_scaled", "bool", false}, {"region", "string", false}, {"filter.name", "string", true}, {"filter.values", "list(string)", true},
+		{"include_auto_scaled", "bool", false}, {"region", "string", false},
+		{"filter.name", "string", true}, {"filter.values", "list(string)", true},
 	}}
 	if diff := cmp.Diff(want, listables[i]); diff != "" {
 		t.Error(diff)
@@ -68,7 +69,8 @@ func BenchmarkStream(b *testing.B) {
 		must(f.Seek(0, io.SeekStart))(b)
 		reads := 0
 		sampled := readerFunc(func(buf []byte) (int, error) {
-			if reads++; reads%32 == 0 {
+			reads++
+			if reads%32 == 0 {
 				runtime.ReadMemStats(&stats)
 				peak = max(peak, stats.HeapInuse)
 			}

@@ -13,8 +13,12 @@ import (
 // Whatever the stream holds, the output is manifests that only observe, and it
 // ends in a document that kubectl refuses exactly when the run has failed.
 func FuzzStream(f *testing.F) {
-	state := strings.Replace(found("a", 1), `"identity_version"`, `"resource_object":{"id":1,"name":"n","region":"eu","size":0.5,"root_password":"s3cret"},"identity_version"`, 1)
-	for _, seed := range []string{listOf("a", 1, 2), start("a") + state + complete("a", 1), start("a"), "\ufeff" + listOf("a"), `{"type":"diagnostic","diagnostic":{"severity":"warning"}}`, ""} {
+	state := strings.Replace(found("a", 1), `"identity_version"`,
+		`"resource_object":{"id":1,"name":"n","region":"eu","size":0.5,"root_password":"s3cret"},"identity_version"`, 1)
+	for _, seed := range []string{
+		listOf("a", 1, 2), start("a") + state + complete("a", 1), start("a"),
+		"\ufeff" + listOf("a"), `{"type":"diagnostic","diagnostic":{"severity":"warning"}}`, "",
+	} {
 		f.Add(seed)
 	}
 	p := load(f, "testdata")

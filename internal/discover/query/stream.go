@@ -73,7 +73,8 @@ func Read(in io.Reader, schema project.Schema, b *discover.Builder) iter.Seq2[di
 		var readErr error
 		for readErr == nil {
 			r.line++
-			if line, readErr = readLine(text, line[:0]); readErr != nil && !errors.Is(readErr, io.EOF) {
+			line, readErr = readLine(text, line[:0])
+			if readErr != nil && !errors.Is(readErr, io.EOF) {
 				break
 			}
 			result, err := r.handle(line)
@@ -94,7 +95,8 @@ func Read(in io.Reader, schema project.Schema, b *discover.Builder) iter.Seq2[di
 func readLine(in *bufio.Reader, line []byte) ([]byte, error) {
 	for len(line) < maxLineBytes {
 		part, err := in.ReadSlice('\n')
-		if line = append(line, part...); !errors.Is(err, bufio.ErrBufferFull) {
+		line = append(line, part...)
+		if !errors.Is(err, bufio.ErrBufferFull) {
 			return line, err
 		}
 	}
@@ -119,7 +121,8 @@ type kind struct {
 
 func (r *reader) handle(line []byte) (discover.Result, error) {
 	// Files that were joined keep their byte order marks.
-	if line = bytes.TrimPrefix(bytes.TrimSpace(line), []byte("\uFEFF")); len(line) == 0 {
+	line = bytes.TrimPrefix(bytes.TrimSpace(line), []byte("\uFEFF"))
+	if len(line) == 0 {
 		return discover.Result{}, nil
 	}
 	var result discover.Result
@@ -204,7 +207,8 @@ func (r *reader) found(e *event) (discover.Result, error) {
 		return discover.Result{}, err
 	}
 	if k.identityVersion != nil && e.IdentityVersion != nil && *k.identityVersion != *e.IdentityVersion {
-		return discover.Result{}, errors.Errorf("%s: the identity is of version %d and the schema describes version %d: use the schema of the provider that ran the list",
+		return discover.Result{}, errors.Errorf("%s: the identity is of version %d and the schema describes version %d: "+
+			"use the schema of the provider that ran the list",
 			e.Resource, *e.IdentityVersion, *k.identityVersion)
 	}
 	manifest, err := k.Build(discover.Object{DisplayName: e.DisplayName, Identity: e.Identity, State: e.State})
@@ -216,10 +220,14 @@ func (r *reader) complete(e *event) (result discover.Result, err error) {
 	delete(r.open, e.Address)
 	r.listed = true
 	if n != *e.Total {
-		return result, errors.Errorf("%s found %s and the stream holds %d: run the query again, and pass on all its lines", e.Address, spell.Count(*e.Total, "object"), n)
+		return result, errors.Errorf("%s found %s and the stream holds %d: run the query again, and pass on all its lines",
+			e.Address, spell.Count(*e.Total, "object"), n)
 	}
 	if n == defaultLimit {
-		result.Warnings = []string{fmt.Sprintf("%s found exactly %d objects, which is Terraform's default limit, so there may be more: set a higher limit in the list block", e.Address, n)}
+		result.Warnings = []string{
+			fmt.Sprintf("%s found exactly %d objects, which is Terraform's default limit, so there may be more: "+
+				"set a higher limit in the list block", e.Address, n),
+		}
 	}
 	_, err = r.kind(e.Resource)
 	return result, err
@@ -255,10 +263,12 @@ func (r *reader) finish(readErr error) []error {
 	case !errors.Is(readErr, io.EOF):
 		errs = append(errs, errors.Wrap(readErr, "cannot read the stream"))
 	case !r.listed && !r.reported:
-		errs = append(errs, errors.New("the stream holds no list, so it is cut off or no list block ran: check that `terraform query -json` succeeds"))
+		errs = append(errs,
+			errors.New("the stream holds no list, so it is cut off or no list block ran: check that `terraform query -json` succeeds"))
 	}
 	for _, address := range slices.Sorted(maps.Keys(r.open)) {
-		errs = append(errs, errors.Errorf("%s is cut off: it has %s and no list_complete: run the query again", address, spell.Count(r.open[address], "result")))
+		errs = append(errs,
+			errors.Errorf("%s is cut off: it has %s and no list_complete: run the query again", address, spell.Count(r.open[address], "result")))
 	}
 	return errs
 }

@@ -131,7 +131,9 @@ func TestEveryCutIsNoticed(t *testing.T) {
 		if n%97 != 0 && stream[n] != '\n' {
 			continue
 		}
-		if out, _, err := run(t, p, stream[:n]); err == nil || !strings.Contains(out, incomplete) || strings.Contains(out+err.Error(), "hunter2") {
+		out, _, err := run(t, p, stream[:n])
+		if err == nil ||
+			!strings.Contains(out, incomplete) || strings.Contains(out+err.Error(), "hunter2") {
 			t.Fatalf("cut at byte %d: got the error %v and\n%s", n, err, out)
 		}
 	}
@@ -144,25 +146,36 @@ func TestBadStreams(t *testing.T) {
 		stream, err string
 		manifests   int
 	}{
-		"empty":          {"", "the stream holds no list", 0},
-		"cut off":        {start("list.a") + found("list.a", 1), "list.a is cut off: it has 1 result and no list_complete", 1},
-		"lost line":      {start("list.a") + found("list.a", 1) + complete("list.a", 2), "line 3: list.a found 2 objects and the stream holds 1", 1},
-		"restarted":      {start("list.a") + good, "line 2: list.a starts again", 2},
-		"error":          {good + `{"type":"diagnostic","diagnostic":{"severity":"error","address":"list.b","summary":"Denied","detail":"No\naccess."}}`, "line 5: Terraform reported an error: list.b: Denied: No access.", 2},
-		"error log":      {good + `{"type":"log","@level":"error","@message":"Crash"}`, "reported an error: Crash", 2},
-		"not configured": {edit("acme_server", "acme_servers") + listOf("list.b", 1), `line 1: the resource "acme_servers" is not configured: did you mean "acme_server"?`, 1},
-		"none, unknown":  {strings.ReplaceAll(listOf("list.a"), "acme_server", "x"), `"x" is not configured`, 0},
-		"not JSON":       {good + "\nlist.a  id=1  web\n", "line 6: malformed JSON", 2},
-		"two on a line":  {edit("}}\n", "}}"), "line 1: malformed JSON: text follows", 0},
-		"not a message":  {"[1]\n" + good, "line 1: malformed message", 2},
-		"null":           {"null\n" + good, "line 1: malformed message", 2},
-		"wrong type":     {edit(`"web"`, "7"), "line 2: malformed message: list_resource_found.display_name has the wrong type", 0},
-		"no payload":     {good + `{"type":"list_resource_found"}`, "line 5: malformed message", 2},
-		"Latin-1":        {edit("web", "caf\xe9"), "line 2: it is not UTF-8", 0},
-		"deep":           {strings.Repeat("[", 1<<20), "line 1: malformed JSON", 0},
-		"long line":      {good + strings.Repeat("x", maxLineBytes), "line 5: it is longer than the limit of 16 MiB", 2},
-		"newer stream":   {`{"type":"version","ui":"2.0"}` + "\n" + good, `version "2.0"`, 2},
-		"newer identity": {edit(`"identity_version":0`, `"identity_version":1`), "line 2: acme_server: the identity is of version 1 and the schema describes version 0: use the schema of the provider that ran the list (and 1 more result)", 0},
+		"empty":   {"", "the stream holds no list", 0},
+		"cut off": {start("list.a") + found("list.a", 1), "list.a is cut off: it has 1 result and no list_complete", 1},
+		"lost line": {
+			start("list.a") + found("list.a", 1) + complete("list.a", 2), "line 3: list.a found 2 objects and the stream holds 1", 1,
+		},
+		"restarted": {start("list.a") + good, "line 2: list.a starts again", 2},
+		"error": {
+			good + `{"type":"diagnostic","diagnostic":{"severity":"error","address":"list.b","summary":"Denied","detail":"No\naccess."}}`,
+			"line 5: Terraform reported an error: list.b: Denied: No access.", 2,
+		},
+		"error log": {good + `{"type":"log","@level":"error","@message":"Crash"}`, "reported an error: Crash", 2},
+		"not configured": {
+			edit("acme_server", "acme_servers") + listOf("list.b", 1),
+			`line 1: the resource "acme_servers" is not configured: did you mean "acme_server"?`, 1,
+		},
+		"none, unknown": {strings.ReplaceAll(listOf("list.a"), "acme_server", "x"), `"x" is not configured`, 0},
+		"not JSON":      {good + "\nlist.a  id=1  web\n", "line 6: malformed JSON", 2},
+		"two on a line": {edit("}}\n", "}}"), "line 1: malformed JSON: text follows", 0},
+		"not a message": {"[1]\n" + good, "line 1: malformed message", 2},
+		"null":          {"null\n" + good, "line 1: malformed message", 2},
+		"wrong type":    {edit(`"web"`, "7"), "line 2: malformed message: list_resource_found.display_name has the wrong type", 0},
+		"no payload":    {good + `{"type":"list_resource_found"}`, "line 5: malformed message", 2},
+		"Latin-1":       {edit("web", "caf\xe9"), "line 2: it is not UTF-8", 0},
+		"deep":          {strings.Repeat("[", 1<<20), "line 1: malformed JSON", 0},
+		"long line":     {good + strings.Repeat("x", maxLineBytes), "line 5: it is longer than the limit of 16 MiB", 2},
+		"newer stream":  {`{"type":"version","ui":"2.0"}` + "\n" + good, `version "2.0"`, 2},
+		"newer identity": {
+			edit(`"identity_version":0`, `"identity_version":1`), "line 2: acme_server: the identity is of version 1 " +
+				"and the schema describes version 0: use the schema of the provider that ran the list (and 1 more result)", 0,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			out, _, err := run(t, p, c.stream)
@@ -187,8 +200,14 @@ func TestNotes(t *testing.T) {
 	p := load(t, "testdata")
 	for _, c := range []struct{ stream, note, end string }{
 		{listOf("a"), "No objects were found", ""},
-		{listOf("a", rand.Perm(defaultLimit)...), "warning: a found exactly 100 objects, which is Terraform's default limit", "# Discovered 100 objects, with 1 warning.\n"},
-		{listOf("a", 1) + `{"type":"diagnostic","diagnostic":{"severity":"warning","summary":"Skipped one"}}`, "warning: Skipped one\n", "# Discovered 1 object, with 1 warning.\n"},
+		{
+			listOf("a", rand.Perm(defaultLimit)...), "warning: a found exactly 100 objects, which is Terraform's default limit",
+			"# Discovered 100 objects, with 1 warning.\n",
+		},
+		{
+			listOf("a", 1) + `{"type":"diagnostic","diagnostic":{"severity":"warning","summary":"Skipped one"}}`,
+			"warning: Skipped one\n", "# Discovered 1 object, with 1 warning.\n",
+		},
 	} {
 		out, notes, err := run(t, p, c.stream)
 		if err != nil || !strings.Contains(notes, c.note) || !strings.HasSuffix(out, c.end) || (c.end == "") != (out == "") {

@@ -88,8 +88,11 @@ func (p *Package) objectRole(t *typeDecl) Role {
 // crossplane-runtime before v2.3, and so would have no Role.
 func (p *Package) Outdated() (files []string) {
 	for _, t := range p.types {
+		embedded := []string{
+			"ResourceSpec", "ManagedResourceSpec", "ResourceStatus", "ProviderConfigStatus", "ProviderConfigUsage", "TypedProviderConfigUsage",
+		}
 		for _, old := range []string{"/apis/common/v1", "/v2/apis/common/v1", "/v2/apis/common/v2"} {
-			for _, name := range []string{"ResourceSpec", "ManagedResourceSpec", "ResourceStatus", "ProviderConfigStatus", "ProviderConfigUsage", "TypedProviderConfigUsage"} {
+			for _, name := range embedded {
 				if t.embeds("github.com/crossplane/crossplane-runtime"+old, name) {
 					files = append(files, p.fset.File(t.file.Pos()).Name())
 				}

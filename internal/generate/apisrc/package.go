@@ -45,7 +45,9 @@ type typeDecl struct {
 
 // Parse reads a folder's files, keyed by base name.
 func Parse(dir string, files tree.Files) (*Package, error) {
-	p := &Package{Dir: dir, fset: token.NewFileSet(), declared: map[string]token.Pos{}, types: map[string]*typeDecl{}, methods: map[string]string{}}
+	p := &Package{
+		Dir: dir, fset: token.NewFileSet(), declared: map[string]token.Pos{}, types: map[string]*typeDecl{}, methods: map[string]string{},
+	}
 	for _, base := range slices.Sorted(maps.Keys(files)) {
 		file, err := parser.ParseFile(p.fset, path.Join(dir, base), files[base], parser.ParseComments|parser.SkipObjectResolution)
 		if err != nil {

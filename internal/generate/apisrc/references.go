@@ -118,7 +118,8 @@ func (w *walker) fields(all []*ast.Field) []Field {
 				siblings = fieldNames(all)
 			}
 			var err error
-			if f.Reference, err = readReference(f.Name, target, decl, siblings); err != nil {
+			f.Reference, err = readReference(f.Name, target, decl, siblings)
+			if err != nil {
 				w.errs = append(w.errs, errors.Wrapf(err, "%s: %s", w.pkg.fset.Position(decl.Pos()), f.Name))
 			}
 		} else {
@@ -154,7 +155,8 @@ func tagName(f *ast.Field, key string) string {
 func readReference(field, target string, decl *ast.Field, siblings map[string]bool) (*Reference, error) {
 	r := &Reference{Go: goType(decl)}
 	if r.Go.Elem == "" {
-		return nil, errors.Errorf("references cannot fill a %s: use a string, bool, int64 or float64, or a slice or map of one", gotypes.ExprString(decl.Type))
+		return nil, errors.Errorf("references cannot fill a %s: use a string, bool, int64 or float64, or a slice or map of one",
+			gotypes.ExprString(decl.Type))
 	}
 	extractor, _ := marker(decl.Doc, markerPrefix+"extractor")
 	err := r.readOptions(target, extractor)
@@ -165,7 +167,8 @@ func readReference(field, target string, decl *ast.Field, siblings map[string]bo
 	if r.Go.Shape != types.Scalar || r.Join != nil {
 		suffix = "Refs"
 	}
-	if r.RefField, err = sibling(decl, siblings, "refFieldName", field+suffix); err != nil || r.Go.Shape == types.Map {
+	r.RefField, err = sibling(decl, siblings, "refFieldName", field+suffix)
+	if err != nil || r.Go.Shape == types.Map {
 		return r, err
 	}
 	r.SelectorField, err = sibling(decl, siblings, "selectorFieldName", field+"Selector")
@@ -179,7 +182,8 @@ func (r *Reference) readOptions(target, extractor string) error {
 	}
 	choices := spec.AnyOf
 	r.WaitReady = spec.WaitReady
-	if r.AnyOf, r.Append, r.Join = len(choices) > 0, spec.Append, spec.Join; !r.AnyOf {
+	r.AnyOf, r.Append, r.Join = len(choices) > 0, spec.Append, spec.Join
+	if !r.AnyOf {
 		choices = []refspec.Choice{{Type: target, Source: spec.Source}}
 	}
 	for _, c := range choices {
@@ -187,7 +191,8 @@ func (r *Reference) readOptions(target, extractor string) error {
 		if err != nil {
 			return err
 		}
-		r.Targets = append(r.Targets, Target{Type: c.Type, Name: c.Name, Attributes: c.Attributes, Format: c.Format, Extractor: reads, ConfigMap: c.ConfigMap})
+		r.Targets = append(r.Targets,
+			Target{Type: c.Type, Name: c.Name, Attributes: c.Attributes, Format: c.Format, Extractor: reads, ConfigMap: c.ConfigMap})
 	}
 	return nil
 }

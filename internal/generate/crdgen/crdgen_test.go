@@ -161,7 +161,8 @@ func TestOutputIsControllerGens(t *testing.T) {
 		p.write(t, name, src)
 	}
 	before := tree(t, p.cfg.Root)
-	var objects, crds genall.Generator = deepcopy.Generator{HeaderFile: filepath.Join(p.cfg.Root, layout.Header)}, crd.Generator{AllowDangerousTypes: new(true)}
+	var objects, crds genall.Generator = deepcopy.Generator{HeaderFile: filepath.Join(p.cfg.Root,
+		layout.Header)}, crd.Generator{AllowDangerousTypes: new(true)}
 	stock, err := genall.Generators{&objects, &crds}.ForRootsWithConfig(&packages.Config{Dir: p.cfg.Root}, "./apis/...")
 	must(t, err)
 	stock.OutputRules.Default = genall.OutputArtifacts{Config: genall.OutputToDirectory(filepath.Join(p.cfg.Root, layout.CRDs))}
@@ -172,7 +173,8 @@ func TestOutputIsControllerGens(t *testing.T) {
 	// controller-tools writes the version of the main module.
 	version := regexp.MustCompile(`(controller-gen.kubebuilder.io/version: ).*`)
 	for name, content := range want {
-		if want[name] = version.ReplaceAll(content, []byte("${1}"+testedToolsVersion)); before[name] != nil {
+		want[name] = version.ReplaceAll(content, []byte("${1}"+testedToolsVersion))
+		if before[name] != nil {
 			delete(want, name)
 		}
 	}
@@ -201,9 +203,17 @@ func TestMistakesAreReportedTogetherWithPositions(t *testing.T) {
 		},
 		"storage version": {[]edit{{portTypes, "// +kubebuilder:storageversion\n", ""}}, []string{"Port.net.example.org has no storage version"}},
 		"syntax":          {[]edit{{portTypes, "type PortSpec struct {", "type PortSpec struct {{"}}, []string{portTypes + ":10:"}},
-		"import":          {[]edit{{config, "k8s.io/apimachinery/pkg/api/resource", "example.org/absent/resource"}}, []string{config + ":6:2: cannot import example.org/absent/resource", "go get"}},
+		"import": {
+			[]edit{{config, "k8s.io/apimachinery/pkg/api/resource", "example.org/absent/resource"}},
+			[]string{config + ":6:2: cannot import example.org/absent/resource", "go get"},
+		},
 		"cycle": {
-			[]edit{{"apis/common/common.go", "package common\n", "package common\nimport \"example.org/provider/internal/shared\"\ntype Loop shared.Limits\n"}},
+			[]edit{
+				{
+					"apis/common/common.go", "package common\n",
+					"package common\nimport \"example.org/provider/internal/shared\"\ntype Loop shared.Limits\n",
+				},
+			},
 			[]string{"apis/common/common.go:3:8: import cycle"},
 		},
 		"two packages": {[]edit{{portTypes, "package v1beta1", "package other"}}, []string{portTypes + ":3:9: package other"}},
@@ -238,14 +248,18 @@ func TestCacheIsKeyedOnAllThatShapesOutput(t *testing.T) {
 		newEntries int
 		file, want string
 	}{
-		{"a function of an inert file", func() { p.edit(t, "apis/net/v1alpha1/zz_port_methods.go", "return nil", "return p") }, 0, portCRD, string(first[portCRD])},
+		{"a function of an inert file", func() {
+			p.edit(t, "apis/net/v1alpha1/zz_port_methods.go", "return nil", "return p")
+		}, 0, portCRD, string(first[portCRD])},
 		{"the header", func() { p.cfg.Header = []byte("// Other.\n") }, 3, "apis/common/zz_generated.deepcopy.go", "// Other."},
 		{"a type of another group", func() { p.edit(t, portTypes, "MaxItems=1000000", "MaxItems=7") }, 2, configCRD, "maxItems: 7"},
 		{"a type on disk", func() {
 			const name = "internal/shared/shared.go"
 			p.write(t, name, bytes.Replace(read(t, p.cfg.Root, name), []byte("ceiling"), []byte("roof"), 1))
 		}, 1, configCRD, "Max is the roof."},
-		{"an import of an inert file", func() { delete(p.apis, "apis/net/v1alpha1/zz_port_methods.go") }, 1, "apis/net/v1alpha1/zz_generated.deepcopy.go", `runtime "k8s.io`},
+		{"an import of an inert file", func() {
+			delete(p.apis, "apis/net/v1alpha1/zz_port_methods.go")
+		}, 1, "apis/net/v1alpha1/zz_generated.deepcopy.go", `runtime "k8s.io`},
 	} {
 		step.change()
 		if got := p.mustGenerate(t)[step.file]; !bytes.Contains(got, []byte(step.want)) {

@@ -147,7 +147,8 @@ func memoryNode(p Package) (n *node, problems []string) {
 			continue
 		}
 		if len(n.files) > 0 && f.Name.Name != n.name {
-			problems = append(problems, fmt.Sprintf("%s: package %s shares its folder with package %s: rename one", fset.Position(f.Name.Pos()), f.Name.Name, n.name))
+			problems = append(problems,
+				fmt.Sprintf("%s: package %s shares its folder with package %s: rename one", fset.Position(f.Name.Pos()), f.Name.Name, n.name))
 			continue
 		}
 		n.name, n.files[name] = f.Name.Name, src
@@ -254,7 +255,8 @@ func (g *graph) digest(u unit) (key cache.Key, problems []string) {
 		}
 		seen[n] = true
 		if n.missing != "" {
-			problems = append(problems, fmt.Sprintf("%s: cannot import %s (%s): correct the import, or run: go get %[2]s", at, n.importPath, n.missing))
+			problems = append(problems,
+				fmt.Sprintf("%s: cannot import %s (%s): correct the import, or run: go get %[2]s", at, n.importPath, n.missing))
 			return
 		}
 		c := n.contents()

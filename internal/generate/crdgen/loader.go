@@ -51,7 +51,8 @@ func newToolLoader(ctx context.Context) (*toolLoader, error) {
 func forgetImports(p *loader.Package) error {
 	field := reflect.ValueOf(p).Elem().FieldByName("imports")
 	if !field.IsValid() || field.Type() != reflect.TypeFor[map[string]*loader.Package]() {
-		return errors.Errorf("this version of typedref cannot use controller-tools %s. Run:\n  go get %s@%s", toolsVersion(), toolsModule, testedToolsVersion)
+		return errors.Errorf("this version of typedref cannot use controller-tools %s. Run:\n  go get %s@%s",
+			toolsVersion(), toolsModule, testedToolsVersion)
 	}
 	reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem().SetZero()
 	return nil

@@ -14,7 +14,8 @@ import (
 // requireOnlyTypedref makes the module that `go mod init` and an edit leave.
 func (p *provider) requireOnlyTypedref(t *testing.T) {
 	t.Helper()
-	p.write(t, "go.mod", fmt.Appendf(nil, "module %s\n\ngo 1.26.8\n\nrequire %s v0.0.0\n\nreplace %[2]s => %q\n", providerModule, gomod.Typedref, corpus.Checkout()))
+	p.write(t, "go.mod", fmt.Appendf(nil, "module %s\n\ngo 1.26.8\n\nrequire %s v0.0.0\n\nreplace %[2]s => %q\n",
+		providerModule, gomod.Typedref, corpus.Checkout()))
 	must(t, os.Remove(filepath.Join(p.cfg.Root, "go.sum")))
 }
 

@@ -32,7 +32,8 @@ func (o *output) run(generate func(*genall.GenerationContext) error, collector *
 			o.problems = append(o.problems, fmt.Sprintf("%s: controller-tools cannot handle a type of this API group: %v", o.unit[0].dir, p))
 		}
 	}()
-	if err := generate(&genall.GenerationContext{Collector: collector, Checker: checker, Roots: o.roots, OutputRule: o, InputRule: o}); err != nil {
+	run := &genall.GenerationContext{Collector: collector, Checker: checker, Roots: o.roots, OutputRule: o, InputRule: o}
+	if err := generate(run); err != nil {
 		o.problems = append(o.problems, fmt.Sprintf("%s: %v", o.unit[0].dir, err))
 	}
 }

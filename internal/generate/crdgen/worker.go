@@ -148,7 +148,9 @@ func (w *worker) placeholder(importPath string) *packages.Package {
 	if n := w.graph.nodes[importPath]; n != nil {
 		name = n.name
 	}
-	return &packages.Package{ID: importPath, PkgPath: importPath, Name: name, TypesSizes: w.loader.sizes, Imports: map[string]*packages.Package{}}
+	return &packages.Package{
+		ID: importPath, PkgPath: importPath, Name: name, TypesSizes: w.loader.sizes, Imports: map[string]*packages.Package{},
+	}
 }
 
 func (w *worker) parse(n *node, p *packages.Package) {

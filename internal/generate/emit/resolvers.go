@@ -72,7 +72,8 @@ func resolvers(in Input, out *Output) error {
 		if err != nil {
 			errs = append(errs, errors.Wrapf(err, "%s in %s", kind.Name, in.Source.Dir))
 		}
-		if out.Kinds[kind.Name] = written; k.Resolve != nil || k.Append != nil {
+		out.Kinds[kind.Name] = written
+		if k.Resolve != nil || k.Append != nil {
 			data.Kinds = append(data.Kinds, k)
 		}
 	}
@@ -94,11 +95,13 @@ func resolverOf(in Input, kind apisrc.Kind, sources *sourceTable) (kindData, Kin
 	}
 	root := place{expr: "mg"}
 	w := kindWriter{sources: sources, onlyAppend: true}
-	if k.Append = w.fields(fields, root); !own {
+	k.Append = w.fields(fields, root)
+	if !own {
 		w = kindWriter{sources: sources}
 		k.Resolve = w.fields(fields, root)
 	} else if k.Append != nil && !in.Source.Calls("resolve", "Append") {
-		w.errs = append(w.errs, errors.Errorf("%s appends, and the kind's hand-written ResolveReferences does not call resolve.Append, so the values would be dropped: remove that method to have it generated, or take append off the reference", firstPath(k.Append)))
+		w.errs = append(w.errs, errors.Errorf("%s appends, and the kind's hand-written ResolveReferences does not call resolve.Append, "+
+			"so the values would be dropped: remove that method to have it generated, or take append off the reference", firstPath(k.Append)))
 	}
 	if in.OrderDeletion && !own {
 		k.Targets = slices.Compact(slices.Sorted(slices.Values(w.targets)))
@@ -153,7 +156,8 @@ func (w *kindWriter) enter(containers []apisrc.Container, fields []apisrc.Field,
 		at.expr, at.path = fmt.Sprintf("v%d", depth), at.path+"[]"
 		at.steps = append(slices.Clip(at.steps), fmt.Sprintf("resolve.Key(k%d)", depth))
 	}
-	if s.Body = w.enter(containers[1:], fields, at); len(s.Body) == 0 {
+	s.Body = w.enter(containers[1:], fields, at)
+	if len(s.Body) == 0 {
 		return nil
 	}
 	return []statement{s}

@@ -94,7 +94,8 @@ func (t *sourceTable) source(s apisrc.Target) (expr, hint string, err error) {
 	case s.ConfigMap:
 		expr = "resolve.ConfigMap()"
 	case at.Missing:
-		return "", "", errors.Errorf("it refers to %s, which the provider no longer has: restore that kind, or correct the field's marker", s.Type)
+		return "", "", errors.Errorf("it refers to %s, which the provider no longer has: restore that kind, or correct the field's marker",
+			s.Type)
 	case at.Group != "":
 		expr = fmt.Sprintf("resolve.Kind(%q, %q, %q)", at.Group, at.Version, kind)
 	default:

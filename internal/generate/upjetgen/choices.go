@@ -64,5 +64,6 @@ func (e refFields) withKind(typeName, base string) string {
 		}
 		methods = fmt.Sprintf(configMapParts, typeName)
 	}
-	return fmt.Sprintf(kindType, typeName, what, base, embedded, e.kinds(", "), e.Targets[0].Kind, strings.Join(choices, ";"), fields) + methods
+	return fmt.Sprintf(kindType, typeName, what, base, embedded, e.kinds(", "),
+		e.Targets[0].Kind, strings.Join(choices, ";"), fields) + methods
 }

@@ -41,7 +41,9 @@ func (g *Generator) examples(out *Output) {
 		}
 		defer os.RemoveAll(scratch) //nolint:errcheck // Only scratch is left.
 
-		opts := []examples.GeneratorOption{examples.WithCRDScope(g.Scope.CRDScope), examples.WithNamespace(p.ExampleManifestConfiguration.ManagedResourceNamespace)}
+		opts := []examples.GeneratorOption{
+			examples.WithCRDScope(g.Scope.CRDScope), examples.WithNamespace(p.ExampleManifestConfiguration.ManagedResourceNamespace),
+		}
 		if g.Scope.CRDScope == tjtypes.CRDScopeNamespaced {
 			opts = append(opts, examples.WithLocalSecretRefs())
 		}

@@ -86,7 +86,8 @@ func upjetsSecrets(built *config.Resource, changes fieldspec.Changes, carried ma
 				steps[i] = own + strings.TrimPrefix(steps[i], aliased[i])
 			}
 		}
-		if tf = strings.Join(steps, "."); carried[tfschema.Normalize(tf)] == "" {
+		tf = strings.Join(steps, ".")
+		if carried[tfschema.Normalize(tf)] == "" {
 			kept[tf] = crd
 		}
 	}

@@ -23,7 +23,8 @@ import (
 func (g *Generator) prepare(name string) (_ *config.Resource, err error) {
 	original, changes := g.resource(name), g.changes[name]
 	r := *original
-	if r.TerraformResource, err = copyBlock(original.TerraformResource, changes); err != nil {
+	r.TerraformResource, err = copyBlock(original.TerraformResource, changes)
+	if err != nil {
 		return nil, err
 	}
 	r.Sensitive = config.Sensitive{}
@@ -92,9 +93,10 @@ func (g *Generator) markerOf(b reference.Binding) config.Reference {
 
 // copyBlock copies all that upjet's builder can reach, and makes the changes.
 func copyBlock(block *schema.Resource, changes fieldspec.Changes) (*schema.Resource, error) {
-	root, err := tfschema.Fold(tfschema.Root(block), tfschema.Generated, func(n tfschema.Node, children []tfschema.Child[*schema.Schema]) *schema.Schema {
-		return copyNode(n, children, changes)
-	})
+	root, err := tfschema.Fold(tfschema.Root(block), tfschema.Generated,
+		func(n tfschema.Node, children []tfschema.Child[*schema.Schema]) *schema.Schema {
+			return copyNode(n, children, changes)
+		})
 	return tfschema.Block(root), err
 }
 
@@ -139,7 +141,9 @@ func reshape(field *schema.Schema, change fieldspec.Change) {
 }
 
 func copyLateInitializer(li *config.LateInitializer, changes fieldspec.Changes) config.LateInitializer {
-	out := config.LateInitializer{IgnoredFields: slices.Clone(li.IgnoredFields), ConditionalIgnoredFields: slices.Clone(li.ConditionalIgnoredFields)}
+	out := config.LateInitializer{
+		IgnoredFields: slices.Clone(li.IgnoredFields), ConditionalIgnoredFields: slices.Clone(li.ConditionalIgnoredFields),
+	}
 	for _, paths := range [][]string{out.IgnoredFields, out.ConditionalIgnoredFields} {
 		for i, path := range paths {
 			paths[i] = changes.Aliased(path)

@@ -77,10 +77,11 @@ func (g *Generator) providerConfig(out *Output) error {
 	}
 	var decls strings.Builder
 	all.print(&decls)
-	return g.emit(out, path.Join(dir, "zz_providerconfig_types.go"), template.Must(template.New("providerconfig").Parse(providerConfigTemplate)), configVersion, imports, vars{
-		"Group": p.RootGroup, "ShortName": p.ShortName, "Scope": string(g.Scope.CRDScope), "Kinds": kinds,
-		"Types": decls.String(), "Core": imports.Qualifier(tjtypes.PackagePathXPCommonAPIs),
-	})
+	return g.emit(out, path.Join(dir, "zz_providerconfig_types.go"),
+		template.Must(template.New("providerconfig").Parse(providerConfigTemplate)), configVersion, imports, vars{
+			"Group": p.RootGroup, "ShortName": p.ShortName, "Scope": string(g.Scope.CRDScope), "Kinds": kinds,
+			"Types": decls.String(), "Core": imports.Qualifier(tjtypes.PackagePathXPCommonAPIs),
+		})
 }
 
 // markSettings requires what the schema does, and tags each SecretRef with the
@@ -95,7 +96,8 @@ func markSettings(all structs, spec string, r *config.Resource, changes fieldspe
 		f := holder.field(goName)
 		if secret := holder.field(goName + "SecretRef"); changes.IsSensitive(n.Path, n.Schema.Sensitive) && secret != nil {
 			f = secret
-			f.tag += fmt.Sprintf(` %s:"%s"`, map[bool]string{false: fieldspec.SecretTag, true: fieldspec.JSONSecretTag}[changes[n.Path].Form == fieldspec.Secret], n.Name)
+			f.tag += fmt.Sprintf(` %s:"%s"`,
+				map[bool]string{false: fieldspec.SecretTag, true: fieldspec.JSONSecretTag}[changes[n.Path].Form == fieldspec.Secret], n.Name)
 			if !n.Schema.Required {
 				omitWhenUnset(f)
 			}

@@ -101,7 +101,8 @@ func (g *Generator) setup(out *Output, mains bool) error {
 func (g *Generator) setupFile(out *Output, suffix string, dirs []string) error {
 	// A kind's package must not hide what the template itself uses.
 	imports := gofile.NewImports("", "controller", "ctrl", "error", "nil", "mgr", "o")
-	return g.emit(out, g.Scope.Dir(layout.Controllers, "zz"+suffix+"_setup.go"), g.templates.setup, path.Base(g.Scope.Dir(layout.APIs)), imports,
+	return g.emit(out, g.Scope.Dir(layout.Controllers, "zz"+suffix+"_setup.go"),
+		g.templates.setup, path.Base(g.Scope.Dir(layout.APIs)), imports,
 		vars{"Group": suffix, "Aliases": g.qualifiers(imports, dirs)})
 }
 

@@ -37,7 +37,8 @@ func (g *Generator) rules(all structs, gen tjtypes.Generated, r *config.Resource
 	for line := range strings.SplitSeq(gen.ValidationRules, "\n") {
 		m := upjetsRule.FindStringSubmatch(line)
 		// A rule cannot name a field that has no type.
-		if m != nil && !slices.ContainsFunc(all[gen.ForProviderType.Obj().Name()].fields, func(f *fieldDecl) bool { return f.jsonName() == m[3] && f.inner == "JSON" }) {
+		isUntyped := func(f *fieldDecl) bool { return f.jsonName() == m[3] && f.inner == "JSON" }
+		if m != nil && !slices.ContainsFunc(all[gen.ForProviderType.Obj().Name()].fields, isUntyped) {
 			rules = append(rules, rule{strings.TrimPrefix(m[1], unmanaged), m[2]})
 		}
 	}
@@ -54,7 +55,8 @@ func (g *Generator) rules(all structs, gen tjtypes.Generated, r *config.Resource
 			budget -= repeatedCost
 			required.holder.comment += fmt.Sprintf(ruleMarker+"\n", required.anyOf("self"), required.message())
 		default:
-			warnings = append(warnings, fmt.Sprintf("%s is not checked at admission, since the CRD has as many rules as Kubernetes allows: omit or fold a block that has such a reference", b.Path))
+			warnings = append(warnings, fmt.Sprintf("%s is not checked at admission, since the CRD has as many rules as Kubernetes allows: "+
+				"omit or fold a block that has such a reference", b.Path))
 		}
 	}
 	if len(rules) > budget {
@@ -116,7 +118,10 @@ func newRequirement(all structs, gen tjtypes.Generated, r *config.Resource, b bi
 		return requirement{}
 	}
 	field := name.NewFromSnake(snakes[last])
-	q.choices = []string{value.jsonName(), name.ReferenceFieldName(field, b.Go.Shape != types.Scalar || b.Options.Join != nil, b.Reference.RefFieldName).LowerCamelComputed}
+	q.choices = []string{
+		value.jsonName(),
+		name.ReferenceFieldName(field, b.Go.Shape != types.Scalar || b.Options.Join != nil, b.Reference.RefFieldName).LowerCamelComputed,
+	}
 	if b.Go.Shape != types.Map {
 		q.choices = append(q.choices, name.SelectorFieldName(field, b.Reference.SelectorFieldName).LowerCamelComputed)
 	}
@@ -152,7 +157,8 @@ func (q requirement) ofSpec() rule {
 	}
 	if q.inInit {
 		holder, present = q.below("self.initProvider")
-		test += " || (" + strings.Join(slices.Concat([]string{"has(self.initProvider)"}, present, []string{"(" + q.anyOf(holder) + ")"}), " && ") + ")"
+		terms := slices.Concat([]string{"has(self.initProvider)"}, present, []string{"(" + q.anyOf(holder) + ")"})
+		test += " || (" + strings.Join(terms, " && ") + ")"
 	}
 	return rule{test, q.message()}
 }
@@ -165,7 +171,8 @@ func (q requirement) message() string {
 
 // inCEL spells a property as a rule must.
 func inCEL(property string) string {
-	reserved := strings.Fields("true false null in as break const continue else for function if import let loop package namespace return var void while")
+	reserved := strings.Fields(
+		"true false null in as break const continue else for function if import let loop package namespace return var void while")
 	if slices.Contains(reserved, property) {
 		return "__" + property + "__"
 	}

@@ -46,10 +46,11 @@ func (g *Generator) sample(out *Output, resource string) {
 	}
 	r := g.resource(resource)
 	s := sampler{r: r, changes: g.changes[resource], bindings: g.bindings[resource], local: g.Scope.CRDScope == tjtypes.CRDScopeNamespaced}
-	g.addSample(out, resource, path.Join(g.Scope.Dir(layout.Examples), layout.GroupDir(g.Scope.Provider, r), strings.ToLower(r.Kind)+".yaml"), manifest{
-		APIVersion: layout.Group(g.Scope.Provider, r) + "/" + r.Version, Kind: r.Kind, Metadata: metadata{Name: placeholder},
-		Spec: object{"forProvider": s.block(tfschema.Root(r.TerraformResource))},
-	}, g.Scope.CRDScope)
+	g.addSample(out, resource,
+		path.Join(g.Scope.Dir(layout.Examples), layout.GroupDir(g.Scope.Provider, r), strings.ToLower(r.Kind)+".yaml"), manifest{
+			APIVersion: layout.Group(g.Scope.Provider, r) + "/" + r.Version, Kind: r.Kind, Metadata: metadata{Name: placeholder},
+			Spec: object{"forProvider": s.block(tfschema.Root(r.TerraformResource))},
+		}, g.Scope.CRDScope)
 }
 
 func (g *Generator) addSample(out *Output, id, file string, m manifest, scope tjtypes.CRDScope) {

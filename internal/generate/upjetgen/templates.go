@@ -42,7 +42,8 @@ func parseTemplates(p *config.Provider) (*templateSet, error) {
 		{&set.main, "MainTemplate", p.MainTemplate},
 	} {
 		var err error
-		if *t.into, err = template.New(t.name).Parse(t.text); err != nil {
+		*t.into, err = template.New(t.name).Parse(t.text)
+		if err != nil {
 			return nil, errors.Wrapf(err, "cannot parse the provider's %s", t.name)
 		}
 	}

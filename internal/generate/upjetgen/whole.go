@@ -66,7 +66,8 @@ func (g *Generator) Main(scopes []layout.Scope) Output {
 			schemas = append(schemas, [2]string{name, string(text)})
 		}
 		lines := slices.Collect(strings.Lines(strings.ReplaceAll(string(g.Whole.Config), "\r\n", "\n")))
-		return g.emit(&out, path.Join(layout.Mains, "zz_provider.go"), template.Must(template.New("provider").Parse(providerTemplate)), "main", imports,
+		return g.emit(&out, path.Join(layout.Mains, "zz_provider.go"),
+			template.Must(template.New("provider").Parse(providerTemplate)), "main", imports,
 			vars{"Scopes": halves, "Config": lines, "Schemas": schemas})
 	})
 	return out

@@ -29,10 +29,14 @@ func Controller(name string, src []byte, on Set, kind Kind) (out []byte, warning
 		return nil, nil, err
 	}
 	if on.Has(PersistReferences) && !s.wireResolver(!on.Has(ReportReferences)) {
-		warnings = append(warnings, fmt.Sprintf("the controller template does not call managed.NewReconciler: pass your reconciler managed.WithReferenceResolver(persist.NewResolver(mgr.GetClient())) from %s, or turn off the hook %s", persistPath, PersistReferences))
+		warnings = append(warnings,
+			fmt.Sprintf("the controller template does not call managed.NewReconciler: "+
+				"pass your reconciler managed.WithReferenceResolver(persist.NewResolver(mgr.GetClient())) from %s, or turn off the hook %s",
+				persistPath, PersistReferences))
 	}
 	if on.Follow && s.imports[persistPath] == "" {
-		warnings = append(warnings, fmt.Sprintf("the controller template has a reference resolver of its own, so no reference is followed: have it call persist.NewResolver(mgr.GetClient()) from %s", persistPath))
+		warnings = append(warnings, fmt.Sprintf("the controller template has a reference resolver of its own, so no reference is followed: "+
+			"have it call persist.NewResolver(mgr.GetClient()) from %s", persistPath))
 	}
 	// It comes before the watch of ConfigMaps, whose manager must be the outer one.
 	g, guarded := guard{}, true
@@ -45,22 +49,35 @@ func Controller(name string, src []byte, on Set, kind Kind) (out []byte, warning
 			"wire exact.NewGuard(mgr, kind) from %s, or turn off the hook %s", exactPath, Guard))
 	}
 	if on.Has(WakeOnTarget) && !s.wireTargets() {
-		warnings = append(warnings, fmt.Sprintf("the controller template does not call ctrl.NewControllerManagedBy beside managed.NewReconciler: give your controller the source watch.Targets(mgr, kind) from %s, or turn off the hook %s", watchPath, WakeOnTarget))
+		warnings = append(warnings,
+			fmt.Sprintf("the controller template does not call ctrl.NewControllerManagedBy beside managed.NewReconciler: "+
+				"give your controller the source watch.Targets(mgr, kind) from %s, or turn off the hook %s", watchPath, WakeOnTarget))
 	}
 	if on.Has(WakeOnTarget) && kind.ConfigMaps && !s.wireConfigMaps() {
-		warnings = append(warnings, fmt.Sprintf("the controller template does not give managed.NewReconciler a manager that is a parameter of its function, so a ConfigMap wakes nothing: make your controller with the manager watch.WithConfigMaps(mgr) from %s, or turn off the hook %s", watchPath, WakeOnTarget))
+		warnings = append(warnings,
+			fmt.Sprintf("the controller template does not give managed.NewReconciler a manager that is a parameter of its function, "+
+				"so a ConfigMap wakes nothing: make your controller with the manager watch.WithConfigMaps(mgr) from %s, or turn off the hook %s",
+				watchPath, WakeOnTarget))
 	}
 	if on.OrderDeletion && !s.wireDeletionOrder() {
-		warnings = append(warnings, fmt.Sprintf("the controller template does not call managed.WithInitializers, managed.NewReconciler and ctrl.NewControllerManagedBy once each in one function, so deletion is not ordered: make one watch.NewDeletionOrder(mgr, kind) from %s both an initializer and a source of your controller", watchPath))
+		warnings = append(warnings,
+			fmt.Sprintf("the controller template does not call managed.WithInitializers, managed.NewReconciler and ctrl.NewControllerManagedBy "+
+				"once each in one function, so deletion is not ordered: "+
+				"make one watch.NewDeletionOrder(mgr, kind) from %s both an initializer and a source of your controller", watchPath))
 	}
 	if on.Has(ExactNumbers) && !s.wireInitializer() {
-		warnings = append(warnings, fmt.Sprintf("the controller template does not call managed.WithInitializers beside managed.NewReconciler: make exact.NewInitializer(mgr.GetClient()) from %s your reconciler's first initializer, or turn off the hook %s", exactPath, ExactNumbers))
+		warnings = append(warnings,
+			fmt.Sprintf("the controller template does not call managed.WithInitializers beside managed.NewReconciler: make "+
+				"exact.NewInitializer(mgr.GetClient()) from %s your reconciler's first initializer, or turn off the hook %s", exactPath, ExactNumbers))
 	}
 	if fields, names := connectorHooks(on); names != "" && !s.wireConnector(fields, g) {
 		if kind.NeedsConnector {
-			return nil, nil, errors.Errorf("the controller template calls none of upjet's connector constructors, so a Secret of this kind would never be read: call the method of the same name on exact.Hooks{%s} from %s instead, or turn off the hook %s", fields, exactPath, TypedValues)
+			return nil, nil, errors.Errorf("the controller template calls none of upjet's connector constructors, "+
+				"so a Secret of this kind would never be read: "+
+				"call the method of the same name on exact.Hooks{%s} from %s instead, or turn off the hook %s", fields, exactPath, TypedValues)
 		}
-		warnings = append(warnings, fmt.Sprintf("the controller template calls none of upjet's connector constructors: call the method of the same name on exact.Hooks{%s} from %s instead, or turn off the hooks %s", fields, exactPath, names))
+		warnings = append(warnings, fmt.Sprintf("the controller template calls none of upjet's connector constructors: "+
+			"call the method of the same name on exact.Hooks{%s} from %s instead, or turn off the hooks %s", fields, exactPath, names))
 	}
 	if kind.Secrets && (on.Has(TypedValues) || on.Has(Guard)) {
 		s.wireLogger("WithTerraformPluginSDKLogger", "WithTerraformPluginSDKAsyncLogger")
@@ -69,7 +86,8 @@ func Controller(name string, src []byte, on Set, kind Kind) (out []byte, warning
 		s.wireLogger("WithTerraformPluginFrameworkLogger", "WithTerraformPluginFrameworkAsyncLogger")
 	}
 	if on.Has(ExactNumbers) && kind.Converts && !s.wireWebhook() {
-		warnings = append(warnings, fmt.Sprintf("the controller template does not call ctrl.NewWebhookManagedBy: register the conversion webhook with the manager exact.Converting(mgr) from %s, or turn off the hook %s", exactPath, ExactNumbers))
+		warnings = append(warnings, fmt.Sprintf("the controller template does not call ctrl.NewWebhookManagedBy: "+
+			"register the conversion webhook with the manager exact.Converting(mgr) from %s, or turn off the hook %s", exactPath, ExactNumbers))
 	}
 	return s.Bytes(), warnings, nil
 }

@@ -85,7 +85,8 @@ func (s *source) managerPlace(reconciler *ast.CallExpr) (*ast.FuncDecl, token.Po
 		if !slices.ContainsFunc(declared(statement), func(n *ast.Ident) bool { return inKind[n.Name] && n.Pos() < reconciler.Pos() }) {
 			continue
 		}
-		if place = statement.End(); place > reconciler.Pos() {
+		place = statement.End()
+		if place > reconciler.Pos() {
 			return nil, token.NoPos
 		}
 	}

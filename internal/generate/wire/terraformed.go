@@ -25,7 +25,8 @@ func WithCarriages(src []byte, kind string, carried map[string]fieldspec.Carriag
 	if len(carried) == 0 {
 		return src
 	}
-	src = fmt.Appendf(slices.Clip(src), "\n\n// %s says how the fields travel that upjet cannot carry alone.\nfunc (tr *%s) %[1]s() map[string]string {\nreturn map[string]string{\n", fieldspec.Method, kind)
+	src = fmt.Appendf(slices.Clip(src), "\n\n// %s says how the fields travel that upjet cannot carry alone.\n"+
+		"func (tr *%s) %[1]s() map[string]string {\nreturn map[string]string{\n", fieldspec.Method, kind)
 	for _, path := range slices.Sorted(maps.Keys(carried)) {
 		src = fmt.Appendf(src, "%q: %q,\n", path, carried[path])
 	}
@@ -45,7 +46,8 @@ func Terraformed(name string, src []byte, on Set, has References) (out []byte, w
 		}
 	}
 	if len(missed) > 0 {
-		warnings = append(warnings, fmt.Sprintf("the terraformed template does not call json.TFParser.Unmarshal in %s: decode there with exactjson.Unmarshal from %s, or turn off the hook %s", strings.Join(missed, ", "), exactJSONPath, ExactNumbers))
+		warnings = append(warnings, fmt.Sprintf("the terraformed template does not call json.TFParser.Unmarshal in %s: "+
+			"decode there with exactjson.Unmarshal from %s, or turn off the hook %s", strings.Join(missed, ", "), exactJSONPath, ExactNumbers))
 	}
 
 	const merge = "\n%[1]s, appendErr := %[1]s.withAppended()\nif appendErr != nil {\nreturn nil, appendErr\n}"

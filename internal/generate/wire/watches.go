@@ -79,7 +79,8 @@ func (s *source) wireDeletionOrder() bool {
 		return false
 	}
 	name := s.freeName("deletionOrder")
-	s.Insert(f.Body.List[i].Pos(), fmt.Sprintf("%s := %s.NewDeletionOrder(%s)\n", name, s.use(watchPath), s.managerAndKind(setups[0].reconciler)))
+	s.Insert(f.Body.List[i].Pos(),
+		fmt.Sprintf("%s := %s.NewDeletionOrder(%s)\n", name, s.use(watchPath), s.managerAndKind(setups[0].reconciler)))
 	if args := lists[0].Args; len(args) > 0 {
 		s.Insert(args[len(args)-1].End(), ", "+name)
 	} else {

@@ -87,8 +87,10 @@ func TestEveryConnectorOfUpjetsTemplate(t *testing.T) {
 		"NewTerraformPluginFrameworkAsyncConnector": {"UseTerraformPluginFrameworkClient": true, "UseAsync": true},
 	} {
 		out, warnings := apply(t, plainController, render(t, templates.ControllerTemplate, vars))
-		wantCount(t, out, 1, "guard := exact.NewGuard(mgr, xpresource.ManagedKind(v1.Thing_GroupVersionKind))\n\tmgr = guard.Manager()", "Source(guard)")
-		wantCount(t, out, 1, "DecimalNames: true, Guard: guard}."+constructor+"(", resolver, "WithInitializers("+initializer+", initializers)", exactPath, persistPath)
+		wantCount(t, out, 1,
+			"guard := exact.NewGuard(mgr, xpresource.ManagedKind(v1.Thing_GroupVersionKind))\n\tmgr = guard.Manager()", "Source(guard)")
+		wantCount(t, out, 1, "DecimalNames: true, Guard: guard}."+constructor+"(",
+			resolver, "WithInitializers("+initializer+", initializers)", exactPath, persistPath)
 		again, more := apply(t, plainController, []byte(out))
 		if warnings+more != "" || again != out {
 			t.Errorf("%s: warnings %q, then %q and:\n%s", constructor, warnings, more, again)
@@ -182,7 +184,8 @@ func TestDeletionOrderIsOneValueInTwoPlaces(t *testing.T) {
 	src := render(t, templates.ControllerTemplate, nil)
 	out, warnings := apply(t, ordering, src)
 	again, more := apply(t, ordering, []byte(out))
-	wantCount(t, again+warnings+more, 1, "deletionOrder := watch.NewDeletionOrder(mgr, ", "initializers, deletionOrder)", "WatchesRawSource(deletionOrder)")
+	wantCount(t, again+warnings+more, 1, "deletionOrder := watch.NewDeletionOrder(mgr, ",
+		"initializers, deletionOrder)", "WatchesRawSource(deletionOrder)")
 	_, warnings = apply(t, ordering, bytes.ReplaceAll(src, []byte("ctrl.NewControllerManagedBy"), []byte("ours")))
 	wantCount(t, warnings, 1, "watch.NewDeletionOrder(mgr, kind)", "watch.Targets(mgr, kind)")
 }
@@ -228,7 +231,9 @@ func TestAuthorsTemplates(t *testing.T) {
 			want:     []string{"append([]managed.ReconcilerOption{" + resolver + ",", "NewAnnotationUpdater(mgr.GetClient()))}, opts...)..."},
 			warnings: []string{"first initializer", "exact.Hooks{", "watch.Targets("},
 		},
-		"ownresolver": {hook: plainController, want: []string{allHooks, initializer}, absent: []string{"persist"}, warnings: []string{"watch.Targets("}},
+		"ownresolver": {
+			hook: plainController, want: []string{allHooks, initializer}, absent: []string{"persist"}, warnings: []string{"watch.Targets("},
+		},
 		"elsewhere": {
 			hook:     plainController,
 			absent:   []string{"typedref"},

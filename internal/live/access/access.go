@@ -201,7 +201,10 @@ func (g *Gate) ask(ctx context.Context, gvk schema.GroupVersionKind) error {
 			return errors.Wrapf(err, "cannot ask whether the provider may %s %s", verb, mapping.Resource.GroupResource())
 		}
 		if allowed, _, _ := unstructured.NestedBool(review.Object, "status", "allowed"); !allowed {
-			return ClosedError{"the provider may not " + verb + " " + mapping.Resource.GroupResource().String() + ": grant its service account list and watch on them, in all namespaces"}
+			return ClosedError{
+				"the provider may not " + verb + " " + mapping.Resource.GroupResource().String() +
+					": grant its service account list and watch on them, in all namespaces",
+			}
 		}
 	}
 	return nil

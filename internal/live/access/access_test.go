@@ -73,7 +73,9 @@ func TestASlowKindIsWaitedForOnlyNowAndThen(t *testing.T) {
 				}
 				return ctx.Err()
 			})
-			if gaveUp := err != nil && strings.Contains(err.Error(), "has not finished listing the kind Node"); time.Since(began) != step.waited || gaveUp != (step.waited < step.takes) {
+			gaveUp := err != nil && strings.Contains(err.Error(),
+				"has not finished listing the kind Node")
+			if time.Since(began) != step.waited || gaveUp != (step.waited < step.takes) {
 				t.Errorf("read %d waited %s and gave %v, want %s", i, time.Since(began), err, step.waited)
 			}
 		}

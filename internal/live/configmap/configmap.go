@@ -73,7 +73,8 @@ func (d direct) Select(ctx context.Context, namespace string, labels map[string]
 
 func (direct) Read(_ context.Context, found client.Object, key string) (v Value, err error) {
 	whole := found.(*unstructured.Unstructured).Object
-	if v.Text, v.Has, err = unstructured.NestedString(whole, "data", key); err == nil {
+	v.Text, v.Has, err = unstructured.NestedString(whole, "data", key)
+	if err == nil {
 		_, v.Binary, err = unstructured.NestedString(whole, "binaryData", key)
 	}
 	return v, err

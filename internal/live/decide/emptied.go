@@ -26,7 +26,8 @@ func watchEmptied(states []state, verdicts []Verdict, entries []record.Entry) {
 		switch {
 		case s.Shape == Map:
 			var fed bool
-			if left, fed = keysLeft(states[i+1:], verdicts[i+1:], s.At); fed {
+			left, fed = keysLeft(states[i+1:], verdicts[i+1:], s.At)
+			if fed {
 				continue
 			}
 			for _, e := range entries {
@@ -72,7 +73,8 @@ func (s *state) staying(removed, left []string) []string {
 func keysLeft(states []state, verdicts []Verdict, at string) (left []string, fed bool) {
 	for i := 0; i < len(states) && states[i].Shape == Key && strings.HasPrefix(states[i].At, at); i++ {
 		v := verdicts[i]
-		if fed = fed || (v.Entry.Origin == record.Resolved && len(v.Entry.Values) > 0); !v.Write {
+		fed = fed || (v.Entry.Origin == record.Resolved && len(v.Entry.Values) > 0)
+		if !v.Write {
 			v.Values = states[i].Values
 		}
 		left = append(left, v.Values...)

@@ -46,6 +46,10 @@ type Finding struct {
 	Text   string
 }
 
+func (s *state) finding(reason Reason, format string, args ...any) Finding {
+	return Finding{s.At, reason, fmt.Sprintf(format, args...)}
+}
+
 func (s *state) agrees(got *sight) Finding {
 	text := s.given(got)
 	if at := s.leftoverRefs(); at != "" && len(got.values) > 0 {
@@ -63,7 +67,8 @@ func (s *state) agrees(got *sight) Finding {
 }
 
 func (s *state) hidden(got *sight) Finding {
-	return Finding{s.At, HiddenByLiteral, fmt.Sprintf("the value %s hides the reference, which gives %s: remove the value, or the reference", show(s.held), s.given(got))}
+	return s.finding(HiddenByLiteral,
+		"the value %s hides the reference, which gives %s: remove the value, or the reference", show(s.held), s.given(got))
 }
 
 func (s *state) changed(got *sight) Finding {
@@ -71,17 +76,19 @@ func (s *state) changed(got *sight) Finding {
 	if s.edited() {
 		reason, cause = ReferenceChanged, "the reference was edited and gives"
 	}
-	return Finding{s.At, reason, fmt.Sprintf("%s %s, but the field keeps %s: to take the new value, change the annotation %s", cause, s.given(got), show(s.held), RefreshAnnotation)}
+	return s.finding(reason, "%s %s, but the field keeps %s: to take the new value, change the annotation %s",
+		cause, s.given(got), show(s.held), RefreshAnnotation)
 }
 
 func (s *state) fixed(got *sight) Finding {
 	const text = "the reference gives %s, but the field keeps %s, since another value would replace the object or name another: " +
 		"refer to what it keeps, or delete this object and create it again"
-	return Finding{s.At, Immovable, fmt.Sprintf(text, s.given(got), show(s.held))}
+	return s.finding(Immovable, text, s.given(got), show(s.held))
 }
 
 func (s *state) removed() Finding {
-	return Finding{s.At, ReferenceChanged, fmt.Sprintf("the reference was removed, but the field keeps %s: remove the value, or apply it in your manifest", show(s.held))}
+	return s.finding(ReferenceChanged,
+		"the reference was removed, but the field keeps %s: remove the value, or apply it in your manifest", show(s.held))
 }
 
 // missing reports the first of some targets that has an error.
@@ -92,9 +99,10 @@ func (s *state) missing(targets ...Found) Finding {
 	}
 	switch {
 	case found.Result == Unreadable:
-		return Finding{s.At, TargetUnreadable, fmt.Sprintf("the field keeps %s, which cannot be checked: %v", show(s.held), found.Err)}
+		return s.finding(TargetUnreadable, "the field keeps %s, which cannot be checked: %v", show(s.held), found.Err)
 	case s.origin == record.Literal:
-		return Finding{s.At, HiddenByLiteral, fmt.Sprintf("the value %s hides the reference, which gives nothing (%v): remove the reference", show(s.held), found.Err)}
+		return s.finding(HiddenByLiteral,
+			"the value %s hides the reference, which gives nothing (%v): remove the reference", show(s.held), found.Err)
 	}
 	fix := "restore the target, or refer to another"
 	switch {
@@ -105,13 +113,14 @@ func (s *state) missing(targets ...Found) Finding {
 	case len(s.astray) > 0:
 		const text = "the field keeps %s, although the selector misses a target (%v): " +
 			"restore the target, or to let its value go, change the annotation %s"
-		return Finding{s.At, TargetMissing, fmt.Sprintf(text, show(s.held), found.Err, RefreshAnnotation)}
+		return s.finding(TargetMissing, text, show(s.held), found.Err, RefreshAnnotation)
 	}
-	return Finding{s.At, TargetMissing, fmt.Sprintf("the field keeps %s, but the reference gives nothing (%v): %s", show(s.held), found.Err, fix)}
+	return s.finding(TargetMissing, "the field keeps %s, but the reference gives nothing (%v): %s", show(s.held), found.Err, fix)
 }
 
 func (s *state) stays(values []string) Finding {
-	return Finding{s.At, Removing, fmt.Sprintf("no reference gives %s any more, but the vendor still has it, as happens when Terraform computes an empty field: remove it at the vendor, or give the field another value", show(values))}
+	return s.finding(Removing, "no reference gives %s any more, but the vendor still has it, "+
+		"as happens when Terraform computes an empty field: remove it at the vendor, or give the field another value", show(values))
 }
 
 // given says which target gave which value.

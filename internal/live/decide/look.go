@@ -45,7 +45,8 @@ func (s *state) look(g gaze) (got sight) {
 		s.add(&got, found, r.Optional, g.keepLast)
 	}
 	defer func() { s.skipped = got.skipped.Err != nil }()
-	if got.named = len(got.targets); s.selector == nil {
+	got.named = len(got.targets)
+	if s.selector == nil {
 		return got
 	}
 	if earlier := s.earlierChoice(); g.keepChoice && len(earlier) > 0 {
@@ -69,7 +70,8 @@ func (s *state) look(g gaze) (got sight) {
 	for _, found := range matches {
 		s.add(&got, found, s.selector.Optional, false)
 	}
-	if got.chosen = got.targets[got.named:]; s.Shape == One && matches[0].Name != "" {
+	got.chosen = got.targets[got.named:]
+	if s.Shape == One && matches[0].Name != "" {
 		// As in Crossplane, an optional match is chosen before it has a value.
 		got.chosen = []Target{matches[0].Target}
 	}
@@ -114,7 +116,8 @@ func (s *state) orLast(got *sight, found Found, keepLast bool) Found {
 	if found.Result == Unready {
 		// Readiness is waited for once, and a later lapse takes no value away.
 		isNew := func(v string) bool { return !slices.Contains(s.held, v) && !slices.Contains(s.was.Values, v) }
-		if found.Result = Missing; !slices.ContainsFunc(found.Values, isNew) {
+		found.Result = Missing
+		if !slices.ContainsFunc(found.Values, isNew) {
 			found.Result = Gives
 		}
 	}
@@ -130,7 +133,8 @@ func (s *state) orLast(got *sight, found Found, keepLast bool) Found {
 }
 
 func (s *state) add(got *sight, found Found, optional, keepLast bool) {
-	switch found = s.orLast(got, found, keepLast); {
+	found = s.orLast(got, found, keepLast)
+	switch {
 	case found.Result == Gives:
 		got.add(found.Target, found.Values)
 	case found.Result == Missing && optional:

@@ -118,7 +118,8 @@ func (s *state) policy() Policy {
 // alone: in the spec, it would be merged with a reference that the user writes later.
 func (s *state) readAsks() {
 	s.stored = len(s.Refs) > 0 && s.Shape != Append && s.refsAreChosen()
-	if s.asks, s.refs, s.selector = s.asksOf(s.stored), s.Refs, s.Selector; s.Shape == Append {
+	s.asks, s.refs, s.selector = s.asksOf(s.stored), s.Refs, s.Selector
+	if s.Shape == Append {
 		return
 	}
 	switch {
@@ -227,7 +228,8 @@ func (s *state) putBack() {
 	if (!s.inList() && !replaced) || (s.inList() && s.edited()) {
 		return
 	}
-	if s.held = s.shaped(s.was.Values); replaced {
+	s.held = s.shaped(s.was.Values)
+	if replaced {
 		return
 	}
 	// Whoever removes a value by hand wants a new one. In a list that is merged by
@@ -242,7 +244,8 @@ func (s *state) unround() error {
 	case owner.Declared, owner.Applier:
 		s.origin = record.Literal
 	case owner.Updater:
-		return errors.Errorf("the field has %s where its reference gave %s, so a tool may have rounded it: remove the value, or put it in a manifest and %s", show(s.Values), show(exact), owner.ExactApply)
+		return errors.Errorf("the field has %s where its reference gave %s, so a tool may have rounded it: "+
+			"remove the value, or put it in a manifest and %s", show(s.Values), show(exact), owner.ExactApply)
 	default:
 		s.held = exact
 	}
@@ -272,5 +275,7 @@ func (s *state) readOwner() {
 	}
 	// The entry was about another value.
 	was := s.was
-	s.was = record.Entry{At: was.At, Asks: was.Asks, Fingerprint: was.Fingerprint, Origin: was.Origin, Emptied: was.Emptied, Removed: was.Removed}
+	s.was = record.Entry{
+		At: was.At, Asks: was.Asks, Fingerprint: was.Fingerprint, Origin: was.Origin, Emptied: was.Emptied, Removed: was.Removed,
+	}
 }

@@ -52,7 +52,8 @@ func (s *state) withStayers(got *sight, matches []Found, u Urgency) []Found {
 		if !stays {
 			continue
 		}
-		if found = s.orLast(got, found, true); found.Result == Gives {
+		found = s.orLast(got, found, true)
+		if found.Result == Gives {
 			stayers = append(stayers, found)
 		} else {
 			keepFirst(&got.skipped, found) // Its value is not known.

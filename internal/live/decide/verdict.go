@@ -192,7 +192,8 @@ func (s *state) take(got *sight) Verdict {
 	s.origin = record.Resolved
 	v := Verdict{Entry: record.Entry{Asks: s.asks, Values: got.values, Partial: got.skipped.Err != nil}}
 	if s.mode.Check {
-		if v.Finding = s.agrees(got); got.lost.Err != nil {
+		v.Finding = s.agrees(got)
+		if got.lost.Err != nil {
 			v.Finding = s.missing(got.lost)
 		}
 	}

@@ -118,7 +118,8 @@ func readTogether(attributes []*attribute, some []int, target resource.Managed, 
 			case err != nil:
 				return "", errors.Wrapf(err, "its attribute %s", a.path)
 			case len(columns[i]) != len(columns[some[0]]):
-				return "", errors.Errorf("its attributes %s and %s have different numbers of elements: the provider must read both from one list", first.path, a.path)
+				return "", errors.Errorf("its attributes %s and %s have different numbers of elements: the provider must read both from one list",
+					first.path, a.path)
 			default:
 				continue
 			}

@@ -26,7 +26,8 @@ func (l *Field) pick(t decide.Target) (*Source, error) {
 	if !src.isConfigMap() {
 		if i := slices.IndexFunc(l.From.choices, (*Source).isConfigMap); i >= 0 && (t.Key != "" || (own == "" && t.Namespace != "")) {
 			extra := map[bool]string{true: "key", false: "namespace"}[t.Key != ""]
-			return nil, errors.Errorf("only a ConfigMap takes a %s, and the kind is %s: set kind to %s, or remove %[1]s", extra, src.name, l.From.choices[i].name)
+			return nil, errors.Errorf("only a ConfigMap takes a %s, and the kind is %s: set kind to %s, or remove %[1]s",
+				extra, src.name, l.From.choices[i].name)
 		}
 		return src, nil
 	}
@@ -40,7 +41,8 @@ func (l *Field) pick(t decide.Target) (*Source, error) {
 	case own == "" && t.Namespace == "":
 		return nil, errors.Errorf("%s has no namespace, which a cluster-scoped resource must name: set namespace", who)
 	case own != "" && t.Namespace != "" && t.Namespace != own:
-		return nil, errors.Errorf("%s names the namespace %s, and a namespaced resource reads only its own: remove namespace, and put the ConfigMap in %q", who, decide.Quote(t.Namespace), own)
+		return nil, errors.Errorf("%s names the namespace %s, and a namespaced resource reads only its own: "+
+			"remove namespace, and put the ConfigMap in %q", who, decide.Quote(t.Namespace), own)
 	}
 	return src, nil
 }
@@ -70,7 +72,8 @@ func (l *Field) foundKey(s *Source, t decide.Target, target client.Object) match
 	case v.Text == "":
 		return failed(t, decide.Missing, errors.Errorf("%s is empty: give it a value, or name another", who()))
 	case len(v.Text) > maxKeyBytes:
-		return failed(t, decide.Unfit, errors.Errorf("%s has %d bytes, and the limit is %d, since spec and status both hold it: shorten it", who(), len(v.Text), maxKeyBytes))
+		return failed(t, decide.Unfit,
+			errors.Errorf("%s has %d bytes, and the limit is %d, since spec and status both hold it: shorten it", who(), len(v.Text), maxKeyBytes))
 	}
 	return l.converted(t, s.formatted([]string{v.Text}), who)
 }

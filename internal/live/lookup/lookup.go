@@ -102,7 +102,9 @@ func (l *Field) Get(t decide.Target, u decide.Urgency) decide.Found {
 		err = l.read(u, func(ctx context.Context) error { return l.Reader.Get(ctx, key, l.target, src.getOptions...) })
 	}
 	if err != nil {
-		found := decide.Found{Target: t, Result: decide.Unreadable, Err: errors.Wrapf(err, "cannot get referenced resource %s", src.describe(key, ""))}
+		found := decide.Found{
+			Target: t, Result: decide.Unreadable, Err: errors.Wrapf(err, "cannot get referenced resource %s", src.describe(key, "")),
+		}
 		if kerrors.IsNotFound(err) {
 			found.Result, found.Err = decide.Missing, withHint(found.Err, l.From.otherKinds(src))
 		}

@@ -106,7 +106,9 @@ func choose[T client.Object](
 	labelled []T, err error, read func(*Source, decide.Target, T) match,
 ) []decide.Found {
 	if err != nil {
-		return []decide.Found{{Result: decide.Unreadable, Err: errors.Wrapf(err, "cannot list resources of kind %s that match selector", src.gvk.Kind)}}
+		return []decide.Found{
+			{Result: decide.Unreadable, Err: errors.Wrapf(err, "cannot list resources of kind %s that match selector", src.gvk.Kind)},
+		}
 	}
 	rest := l.selection()
 	rest.Labels = nil // The listing has seen to them.
@@ -181,6 +183,7 @@ func (l *Field) noMatch(src *Source, terminating bool) error {
 	case terminating:
 		among = ", other than ones that are being deleted"
 	}
-	err := errors.Errorf("no resources matched selector {%s} of kind %s%s: create one, or change the selector", labels.Set(l.Selector.Labels), src.gvk.Kind, among)
+	err := errors.Errorf("no resources matched selector {%s} of kind %s%s: create one, or change the selector",
+		labels.Set(l.Selector.Labels), src.gvk.Kind, among)
 	return withHint(err, l.From.otherKinds(src))
 }

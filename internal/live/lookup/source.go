@@ -155,10 +155,12 @@ func newTarget[T runtime.Object](c client.Reader, gvk schema.GroupVersionKind, e
 	} else {
 		scheme := schemeOf(c)
 		if scheme == nil {
-			return none, errors.Errorf("the client has no scheme to find %s in: pass the manager's client, or give a test's client a scheme", gvk.Kind)
+			return none, errors.Errorf("the client has no scheme to find %s in: pass the manager's client, or give a test's client a scheme",
+				gvk.Kind)
 		}
 		var err error
-		if object, err = scheme.New(gvk); err != nil {
+		object, err = scheme.New(gvk)
+		if err != nil {
 			return none, errors.Errorf("the client's scheme lacks %s in %s: register it, as apis.AddToScheme does", gvk.Kind, gvk.GroupVersion())
 		}
 	}

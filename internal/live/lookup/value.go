@@ -36,7 +36,8 @@ func (l *Field) found(s *Source, t decide.Target, target resource.Managed) match
 	case missing != "":
 		return failed(t, decide.Missing, errors.Errorf("%s is not ready: its %s is not set yet (referenced field was empty)", who(), missing))
 	case l.One && slices.ContainsFunc(s.attributes, func(a *attribute) bool { return a.list }):
-		return failed(t, decide.Unfit, errors.Errorf("the field takes one value, and the %s of %s is a list: the provider must choose an element by index", s.reads(), who()))
+		return failed(t, decide.Unfit,
+			errors.Errorf("the field takes one value, and the %s of %s is a list: the provider must choose an element by index", s.reads(), who()))
 	}
 	m := l.converted(t, texts, func() string { return "the " + s.reads() + " of " + who() })
 	if m.Err == nil && s.waitReady && !isReady(target) {
@@ -82,7 +83,8 @@ func (s *Source) texts(target resource.Managed) (texts []string, missing string,
 		return s.formatted([]string{text}), "", nil
 	}
 	columns := make([][]string, len(s.attributes))
-	if missing, err = readAll(s.attributes, target, columns); missing != "" || err != nil {
+	missing, err = readAll(s.attributes, target, columns)
+	if missing != "" || err != nil {
 		return nil, "attribute " + missing, err
 	}
 	return s.formatted(columns...), "", nil

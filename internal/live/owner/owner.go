@@ -165,7 +165,9 @@ func IsProvider(o metav1.Object, e metav1.ManagedFieldsEntry) bool {
 		return false
 	}
 	return bytes.Contains(e.FieldsV1.Raw, []byte(`"v:\"finalizer.managedresource.crossplane.io\""`)) ||
-		slices.ContainsFunc(o.GetManagedFields(), func(s metav1.ManagedFieldsEntry) bool { return s.Subresource == "status" && s.Manager == e.Manager })
+		slices.ContainsFunc(o.GetManagedFields(), func(s metav1.ManagedFieldsEntry) bool {
+			return s.Subresource == "status" && s.Manager == e.Manager
+		})
 }
 
 // owns reports whether t has the field at a path, or a whole list on the way.

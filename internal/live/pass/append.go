@@ -24,7 +24,8 @@ func Append[V Value, R, S any](r *Pass, path string, values *[]V, refs *[]R, sel
 	} else if r.turn == reading && (asks || r.remembers) {
 		f := r.field(decide.Append, path, at, from, typeOf[V](), refs)
 		f.Values = textsOf(*values)
-		if addAsks(r, f, *refs, selector); r.open().Old.State == record.Version1 {
+		addAsks(r, f, *refs, selector)
+		if r.open().Old.State == record.Version1 {
 			f.Fingerprint = fingerprint(path, at, f)
 		}
 	}
@@ -40,7 +41,8 @@ func merge[V Value](r *Pass, at string, values *[]V) {
 	i := slices.IndexFunc(r.record.Fields, func(e record.Entry) bool { return e.At == at && e.Appended })
 	if i < 0 {
 		if r.visit.Object.GetDeletionTimestamp() == nil {
-			r.fail(at, errors.New("its references have not been resolved, so their values would be left out: the provider's ResolveReferences must run first, and call resolve.Append for this field"))
+			r.fail(at, errors.New("its references have not been resolved, so their values would be left out: "+
+				"the provider's ResolveReferences must run first, and call resolve.Append for this field"))
 		}
 		return
 	}

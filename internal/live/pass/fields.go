@@ -11,7 +11,8 @@ import (
 func One[V Value, R, S any](r *Pass, path string, value *V, ref **R, selector *S, from *lookup.Source, at ...object.Step) {
 	if r.turn == writing {
 		w := r.writeAt(object.Fill(path, at))
-		if setOne(value, w); w.setRefs {
+		setOne(value, w)
+		if w.setRefs {
 			*ref = nil
 			for _, t := range w.chosen {
 				*ref = new(R)
@@ -43,10 +44,13 @@ func Set[V Value, R, S any](r *Pass, path string, values *[]V, refs *[]R, select
 	list(r, decide.Set, path, values, refs, selector, from, at)
 }
 
-func list[V Value, R, S any](r *Pass, shape decide.Shape, path string, values *[]V, refs *[]R, selector *S, from *lookup.Source, at object.Path) {
+func list[V Value, R, S any](
+	r *Pass, shape decide.Shape, path string, values *[]V, refs *[]R, selector *S, from *lookup.Source, at object.Path,
+) {
 	if r.turn == writing {
 		w := r.writeAt(object.Fill(path, at))
-		if setRefs(refs, w); w.setValues {
+		setRefs(refs, w)
+		if w.setValues {
 			*values = fromScalars[V](w.values)
 		}
 	} else if !r.passesOver(len(*values) > 0, len(*refs) > 0 || selector != nil, always(*refs, selector)) {
@@ -57,14 +61,17 @@ func list[V Value, R, S any](r *Pass, shape decide.Shape, path string, values *[
 }
 
 // Join resolves a list of references into one string.
-func Join[V *string | string, R, S any](r *Pass, path string, value *V, refs *[]R, selector *S, from *lookup.Source, separator string, at ...object.Step) {
+func Join[V *string | string, R, S any](
+	r *Pass, path string, value *V, refs *[]R, selector *S, from *lookup.Source, separator string, at ...object.Step,
+) {
 	if r.turn == writing {
 		w := r.writeAt(object.Fill(path, at))
 		setOne(value, w)
 		setRefs(refs, w)
 	} else if !r.passesOver(isSet(value), len(*refs) > 0 || selector != nil, always(*refs, selector)) {
 		f := r.field(decide.Join, path, at, from, lookup.String, refs)
-		if f.Separator = separator; isSet(value) {
+		f.Separator = separator
+		if isSet(value) {
 			f.Values = []string{textOf(*value)}
 		}
 		addAsks(r, f, *refs, selector)
@@ -135,7 +142,8 @@ func setRefs[R any](refs *[]R, w write) {
 	if !w.setRefs {
 		return
 	}
-	if *refs = nil; len(w.chosen) > 0 {
+	*refs = nil
+	if len(w.chosen) > 0 {
 		*refs = make([]R, len(w.chosen))
 	}
 	for i, t := range w.chosen {

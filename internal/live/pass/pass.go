@@ -157,8 +157,10 @@ func convertAll(texts []string, to lookup.Type) ([]lookup.Scalar, error) {
 	values := make([]lookup.Scalar, len(texts))
 	for i, text := range texts {
 		var err error
-		if values[i], err = lookup.ConvertStored(text, to); err != nil {
-			return nil, errors.Errorf("the annotation %s holds %s, which is not %s: remove it to have it made again", record.Annotation, decide.Quote(text), to)
+		values[i], err = lookup.ConvertStored(text, to)
+		if err != nil {
+			return nil, errors.Errorf("the annotation %s holds %s, which is not %s: remove it to have it made again",
+				record.Annotation, decide.Quote(text), to)
 		}
 	}
 	return values, nil

@@ -77,7 +77,9 @@ func selectorOf[S any](selector *S) (out decide.Selector, err error) {
 	case *xpv2.Selector:
 		out = decide.Selector{Labels: s.MatchLabels, SameController: isTrue(s.MatchControllerRef), Policy: policyOf(s.Policy)}
 	case *xpv2.NamespacedSelector:
-		out = decide.Selector{Labels: s.MatchLabels, SameController: isTrue(s.MatchControllerRef), Policy: policyOf(s.Policy), Namespace: s.Namespace}
+		out = decide.Selector{
+			Labels: s.MatchLabels, SameController: isTrue(s.MatchControllerRef), Policy: policyOf(s.Policy), Namespace: s.Namespace,
+		}
 	case withKind[xpv2.Selector]:
 		base, kind := s.Parts()
 		out, err = selectorOf(base)

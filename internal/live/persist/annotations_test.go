@@ -18,7 +18,9 @@ func TestACreationIsRecordedWhileTheCacheIsBehind(t *testing.T) {
 	c.apply("note: second")
 	meta.SetExternalName(created, "7")
 
-	if err := managed.NewRetryingCriticalAnnotationUpdater(c.provider).UpdateCriticalAnnotations(t.Context(), created); !kerrors.IsConflict(err) {
+	err := managed.NewRetryingCriticalAnnotationUpdater(c.provider).UpdateCriticalAnnotations(t.Context(),
+		created)
+	if !kerrors.IsConflict(err) {
 		t.Fatalf("the control gave %v, want a conflict", err)
 	}
 	c.must(persist.NewAnnotationUpdater(c.provider).UpdateCriticalAnnotations(t.Context(), created))

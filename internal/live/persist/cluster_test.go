@@ -64,7 +64,8 @@ func newCluster(t testing.TB, targets ...string) *cluster {
 		WithStatusSubresource(&kinds.Node{}).WithReturnManagedFields().Build()
 	c.client, c.provider = store, interceptor.NewClient(store, interceptor.Funcs{
 		Get: func(_ context.Context, _ client.WithWatch, key client.ObjectKey, o client.Object, _ ...client.GetOption) error {
-			if c.reads++; c.unreadable != nil {
+			c.reads++
+			if c.unreadable != nil {
 				return c.unreadable
 			} else if c.targets[key] == nil {
 				return kerrors.NewNotFound(schema.GroupResource{Resource: "nodes"}, key.Name)
@@ -110,7 +111,9 @@ func newCluster(t testing.TB, targets ...string) *cluster {
 
 // configMapOf gives each target a twin, which has its external name as the key id.
 func configMapOf(n *kinds.Node) unstructured.Unstructured {
-	u := unstructured.Unstructured{Object: map[string]any{"data": map[string]any{"id": meta.GetExternalName(n), "note": n.Spec.ForProvider.Note}}}
+	u := unstructured.Unstructured{
+		Object: map[string]any{"data": map[string]any{"id": meta.GetExternalName(n), "note": n.Spec.ForProvider.Note}},
+	}
 	u.SetNamespace(n.Namespace)
 	u.SetName(n.Name)
 	u.SetLabels(n.Labels)
@@ -136,7 +139,8 @@ func (c *cluster) put(targets ...string) {
 		name, rest, _ := strings.Cut(text, "=")
 		id, team, _ := strings.Cut(rest, ",")
 		n := &kinds.Node{}
-		if n.Namespace, n.Name, _ = strings.Cut(name, "/"); n.Name == "" {
+		n.Namespace, n.Name, _ = strings.Cut(name, "/")
+		if n.Name == "" {
 			n.Namespace, n.Name = "here", name
 		}
 		n.Labels = map[string]string{"team": team}
@@ -164,7 +168,8 @@ func (c *cluster) must(err error) {
 // manifest takes the inside of forProvider as YAML.
 func (c *cluster) manifest(forProvider string) *unstructured.Unstructured {
 	c.t.Helper()
-	text, err := yaml.YAMLToJSON(fmt.Appendf(nil, `{apiVersion: example.org/v1, kind: Node, metadata: {namespace: %s, name: %q}, spec: {following: %t, forProvider: {%s}}}`, c.key.Namespace, c.key.Name, c.following, forProvider))
+	text, err := yaml.YAMLToJSON(fmt.Appendf(nil, `{apiVersion: example.org/v1, kind: Node, metadata: {namespace: `+
+		`%s, name: %q}, spec: {following: %t, forProvider: {%s}}}`, c.key.Namespace, c.key.Name, c.following, forProvider))
 	c.must(err)
 	u := &unstructured.Unstructured{}
 	c.must(u.UnmarshalJSON(text))
@@ -175,7 +180,8 @@ func (c *cluster) manifest(forProvider string) *unstructured.Unstructured {
 // apply is a server-side apply that forces conflicts, as GitOps tools do.
 func (c *cluster) apply(forProvider string) {
 	c.t.Helper()
-	c.must(c.client.Apply(c.t.Context(), client.ApplyConfigurationFromUnstructured(c.manifest(forProvider)), client.FieldOwner("gitops"), client.ForceOwnership))
+	c.must(c.client.Apply(c.t.Context(), client.ApplyConfigurationFromUnstructured(c.manifest(forProvider)),
+		client.FieldOwner("gitops"), client.ForceOwnership))
 }
 
 func (c *cluster) get() *kinds.Node {
@@ -196,7 +202,8 @@ func (c *cluster) update(manager string, change func(*kinds.Node)) {
 func (c *cluster) annotate(key, value string) {
 	c.t.Helper()
 	c.update("kubectl-annotate", func(n *kinds.Node) {
-		if meta.AddAnnotations(n, map[string]string{key: value}); value == "" {
+		meta.AddAnnotations(n, map[string]string{key: value})
+		if value == "" {
 			meta.RemoveAnnotations(n, key)
 		}
 	})
@@ -239,7 +246,8 @@ func (c *cluster) reconcile(computed ...func(sent *kinds.Fields, has kinds.Field
 	c.t.Helper()
 	n := c.get()
 	n.Generation = c.generation
-	if o.err = c.resolver.ResolveReferences(c.t.Context(), n); o.err == nil {
+	o.err = c.resolver.ResolveReferences(c.t.Context(), n)
+	if o.err == nil {
 		var err error
 		o.sent, err = n.Sent()
 		c.must(err)

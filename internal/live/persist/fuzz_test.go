@@ -52,7 +52,8 @@ func FuzzAnnotations(f *testing.F) {
 			return
 		}
 		rules := x.Spec.Rules
-		if rules[0].Ref.Name != "a" || rules[0].Note != "mine" || rules[0].ID == nil || *rules[1].ID != 5 || rules[1].Inner["a/b"].Ref.Name != "a" {
+		if rules[0].Ref.Name != "a" || rules[0].Note != "mine" || rules[0].ID == nil ||
+			*rules[1].ID != 5 || rules[1].Inner["a/b"].Ref.Name != "a" {
 			t.Errorf("the user's values changed: %+v", rules)
 		}
 		before, _ := json.Marshal(x)

@@ -71,7 +71,8 @@ func (h *history) wish(into wishes) {
 	switch sort := h.random.IntN(6); {
 	case sort == 0:
 	case sort <= 2 && !isKey:
-		if w.team = h.team(); field == "more" && sort == 1 {
+		w.team = h.team()
+		if field == "more" && sort == 1 {
 			w.refs = []string{h.name()}
 		}
 	case single:
@@ -191,7 +192,9 @@ func (h *history) model(field string, w wish, got []string) (want []string, ok b
 	}
 	slices.Sort(matches)
 	// A selector for one value keeps its choice, as does any that is not followed.
-	if kept := slices.DeleteFunc(slices.Clone(matches), func(id string) bool { return !slices.Contains(got, id) }); len(kept) > 0 && (isSingle(field) || !h.following) {
+	kept := slices.DeleteFunc(slices.Clone(matches), func(id string) bool { return !slices.Contains(got, id) })
+	if len(kept) > 0 &&
+		(isSingle(field) || !h.following) {
 		matches = kept
 	}
 	if isSingle(field) {
@@ -201,7 +204,8 @@ func (h *history) model(field string, w wish, got []string) (want []string, ok b
 		want = append(want, h.id(name))
 	}
 	ok = !slices.Contains(want, "") && (w.team == "" || len(matches) > 0)
-	if want = append(want, matches...); w.literal != "" && field == "more" {
+	want = append(want, matches...)
+	if w.literal != "" && field == "more" {
 		want = append([]string{w.literal}, want...)
 	}
 	if field == "each" {
@@ -222,7 +226,9 @@ func valuesOf(f kinds.Fields, field string) (texts []string) {
 	if field == "join" && f.Join != nil {
 		return strings.Split(*f.Join, "+")
 	}
-	for _, n := range map[string][]*int64{"one": {f.One}, "set": f.Set, "more": f.More, "each": f.Each, "text": {f.Text}, "k1": {f.Keys["k1"]}, "k2": {f.Keys["k2"]}}[field] {
+	for _, n := range map[string][]*int64{
+		"one": {f.One}, "set": f.Set, "more": f.More, "each": f.Each, "text": {f.Text}, "k1": {f.Keys["k1"]}, "k2": {f.Keys["k2"]},
+	}[field] {
 		if n != nil {
 			texts = append(texts, strconv.FormatInt(*n, 10))
 		}
@@ -242,7 +248,8 @@ func (h *history) check(o outcome) (agreed int) {
 			if i > 0 {
 				at += fmt.Sprintf("rule[%d].", i-1)
 			}
-			if at += field; field[0] == 'k' {
+			at += field
+			if field[0] == 'k' {
 				at = strings.Replace(at, field, `keys["`+field+`"]`, 1)
 			}
 			got := valuesOf(sent, field)
@@ -316,7 +323,8 @@ func TestRandomHistories(t *testing.T) {
 			h.apply(h.yaml())
 			for range steps {
 				// Now and then two things happen between reconciles.
-				if h.log = append(h.log, h.step()); h.random.IntN(5) == 0 {
+				h.log = append(h.log, h.step())
+				if h.random.IntN(5) == 0 {
 					continue
 				}
 				h.log = append(h.log, "reconcile")
@@ -325,7 +333,8 @@ func TestRandomHistories(t *testing.T) {
 				if h.patches != patches || toJSON(o.sent) != toJSON(first.sent) {
 					h.fail("a second reconcile changed the object")
 				}
-				if agreed += h.check(o); o.err != nil {
+				agreed += h.check(o)
+				if o.err != nil {
 					stopped++
 				} else if o.condition.Status == corev1.ConditionFalse {
 					reported++
@@ -333,7 +342,8 @@ func TestRandomHistories(t *testing.T) {
 			}
 		})
 	}
-	if t.Logf("%d values agreed; %d reconciles reported, and %d stopped", agreed, reported, stopped); min(agreed, reported, stopped) == 0 {
+	t.Logf("%d values agreed; %d reconciles reported, and %d stopped", agreed, reported, stopped)
+	if min(agreed, reported, stopped) == 0 {
 		t.Error("the histories do not reach every outcome")
 	}
 }

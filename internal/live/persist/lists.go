@@ -74,7 +74,8 @@ func (v visit) fillings(written map[string][]any) map[string]record.Filling {
 	all, resolved := map[string]record.Filling{}, blockLists(document(v.object))
 	for at, list := range written {
 		f := filling{}
-		if f.collect(nil, list, resolved[at]); len(f) > 0 {
+		f.collect(nil, list, resolved[at])
+		if len(f) > 0 {
 			all[at] = record.Filling{Written: digest(list), Values: map[string]json.RawMessage{}}
 		}
 		for pointer, value := range f {

@@ -92,7 +92,8 @@ func TestALongFieldKeepsItsMissingTargets(t *testing.T) {
 		c.apply("setRefs: [" + strings.Join(refs, ", ") + "]")
 		whole := toJSON(c.reconcile().sent)
 		c.remove("t5")
-		if c.want(whole, "TargetMissing", `Node "here/t5"`); strings.Count(whole, ",") != n-1 {
+		c.want(whole, "TargetMissing", `Node "here/t5"`)
+		if strings.Count(whole, ",") != n-1 {
 			t.Errorf("Terraform gets %s", whole)
 		}
 	}
@@ -112,7 +113,8 @@ func TestAReplaceThatStopsTheObjectStillEmptiesAFieldWhoseReferenceWent(t *testi
 		}
 	}
 	c.put("b=8")
-	if c.reconcile(); !record.Read(c.get()).Hides("spec.forProvider.set") {
+	c.reconcile()
+	if !record.Read(c.get()).Hides("spec.forProvider.set") {
 		t.Error("late initialization would put the value back")
 	}
 }

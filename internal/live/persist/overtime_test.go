@@ -24,7 +24,8 @@ func TestAnEditedReferenceIsReportedOnceUntilItIsRefreshed(t *testing.T) {
 	c.apply("oneRef: {name: a}")
 	c.want(`{"one":7}`, "Resolved", `spec.forProvider.one: 7 from Node "here/a"`)
 	c.apply("oneRef: {name: b}")
-	c.want(`{"one":7}`, "ReferenceChanged", `spec.forProvider.one: the reference was edited and gives 8 from Node "here/b", but the field keeps 7`, refresh)
+	c.want(`{"one":7}`, "ReferenceChanged",
+		`spec.forProvider.one: the reference was edited and gives 8 from Node "here/b", but the field keeps 7`, refresh)
 	c.restart()
 	c.reconcile()
 	if len(c.events) != 1 || !strings.Contains(c.events[0].Message, "keeps 7") {
@@ -56,7 +57,8 @@ func TestALiteralIsNeverOverwritten(t *testing.T) {
 	c := newCluster(t, "a=7")
 	c.following = true
 	c.apply("one: 5, oneRef: {name: a}, set: [7], setRefs: [{name: a}]")
-	c.want(`{"one":5,"set":[7]}`, "HiddenByLiteral", `one: the value 5 hides the reference, which gives 7 from Node "here/a": remove the value`, "other fields with references: spec.forProvider.set")
+	c.want(`{"one":5,"set":[7]}`, "HiddenByLiteral", `one: the value 5 hides the reference, which gives 7 from Node "here/a": `+
+		`remove the value`, "other fields with references: spec.forProvider.set")
 	c.put("a=8")
 	c.annotate(refresh, "1")
 	c.want(`{"one":5,"set":[7]}`, "HiddenByLiteral", "set: the value 7 hides")
@@ -79,7 +81,8 @@ func TestFollowing(t *testing.T) {
 	c.want(`{"one":17,"set":[17,8],"join":"7"}`, "TargetChanged", "join: ")
 	c.remove("b")
 	c.put("a=27,red")
-	c.want(`{"one":27,"set":[27,8],"join":"7"}`, "TargetChanged", `set: the field keeps 27, 8, but the reference gives nothing (cannot get referenced resource Node "here/b"`)
+	c.want(`{"one":27,"set":[27,8],"join":"7"}`, "TargetChanged",
+		`set: the field keeps 27, 8, but the reference gives nothing (cannot get referenced resource Node "here/b"`)
 	c.apply(pinned)
 	c.annotate(refresh, "1")
 	c.want(`{"join":"27"}`, "Resolved")
@@ -182,7 +185,9 @@ func TestRoundingByAnEdit(t *testing.T) {
 	c.update("a-tool", literals)
 	c.want(`{"rule":[{"set":[`+odd+`,10000000000000000]}]}`, "NoReferences")
 	c.editRule(note)
-	if err := c.reconcile().err; !strings.Contains(fmt.Sprint(err), "rule[0].set[0]: the object has 9007199254740992 where the vendor has "+odd) {
+	err := c.reconcile().err
+	if !strings.Contains(fmt.Sprint(err),
+		"rule[0].set[0]: the object has 9007199254740992 where the vendor has "+odd) {
 		t.Fatalf("got %v", err)
 	}
 	c.update("a-tool", literals)
@@ -239,10 +244,12 @@ func TestAValueThatStaysAtTheVendorIsReported(t *testing.T) {
 			c := newCluster(t, "a=7")
 			c.apply("moreRefs: [{name: a}]")
 			c.reconcile()
-			if c.apply("note: x"); lose {
+			c.apply("note: x")
+			if lose {
 				c.annotate(resolved, "")
 			}
-			c.wantParts(toJSON(c.reconcile(computed).condition), "Removing", "spec.forProvider.more: no reference gives 7 any more", "remove it at the vendor")
+			c.wantParts(toJSON(c.reconcile(computed).condition), "Removing",
+				"spec.forProvider.more: no reference gives 7 any more", "remove it at the vendor")
 			if len(c.events) > 0 {
 				t.Error("the vendor was given no time")
 			}

@@ -91,7 +91,8 @@ func (r resolver) resolve(ctx context.Context, mg resource.Managed) (v visit, er
 			overwrite(mg, v.stored)
 		}
 	}()
-	if v.Facts = owner.Of(v.stored); inController(ctx) {
+	v.Facts = owner.Of(v.stored)
+	if inController(ctx) {
 		v.Gate = r.gate
 	}
 	written, filled := refill(mg, v.Old.Lists)

@@ -13,7 +13,8 @@ func TestALostTargetKeepsAllItsElements(t *testing.T) {
 	c := newCluster(t, "a=5", "b=3", "c=4")
 	c.following = true
 	c.apply("eachRefs: [{name: b}, {name: a}, {name: c}, {name: a}]")
-	c.want(`{"each":[3,5,1005,2005,4,1004,5,1005,2005]}`, "Resolved", `each: 3 from Node "here/b", [5, 1005, 2005] from Node "here/a", [4, 1004] from`)
+	c.want(`{"each":[3,5,1005,2005,4,1004,5,1005,2005]}`, "Resolved",
+		`each: 3 from Node "here/b", [5, 1005, 2005] from Node "here/a", [4, 1004] from`)
 	c.remove("a")
 	c.put("b=7")
 	c.want(`{"each":[7,1007,5,1005,2005,4,1004,5,1005,2005]}`, "TargetMissing", `"a" not found`)

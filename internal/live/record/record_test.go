@@ -11,14 +11,20 @@ import (
 )
 
 // Clusters hold this text, so every later release must read it.
-const stored = `{"version":2,"seal":"47a5ce5c0ca85717","body":{"fields":[{"at":"spec.m[\"\u003ck\u003e\"]","asks":"a","values":["9007199254740993"],"targets":["/ns/a"],"chosen":"c","appended":true,"partial":true,"stale":"s"},{"at":"spec.x","sum":"s","origin":"literal","emptied":true,"removed":["7"]}],"lists":{"/spec/rule":{"written":"w","values":null}},"refresh":"d6b5915c46057bcb","follows":true}}`
+const stored = `{"version":2,"seal":"47a5ce5c0ca85717","body":{"fields":[{"at":"spec.m[\"\u003ck\u003e\"]","asks":"a",` +
+	`"values":["9007199254740993"],"targets":["/ns/a"],"chosen":"c","appended":true,"partial":true,"stale":"s"},{"at":"spec.x","sum":"s",` +
+	`"origin":"literal","emptied":true,"removed":["7"]}],"lists":{"/spec/rule":{"written":"w",` +
+	`"values":null}},"refresh":"d6b5915c46057bcb","follows":true}}`
 
 func everyKey() Record {
 	return Record{
 		State: Sealed, Refresh: Digest("1"), Follows: true,
 		Lists: map[string]Filling{"/spec/rule": {Written: "w"}},
 		Fields: []Entry{
-			{At: `spec.m["<k>"]`, Asks: "a", Values: []string{"9007199254740993"}, Targets: []string{"/ns/a"}, Chosen: "c", Appended: true, Partial: true, Stale: "s"},
+			{
+				At: `spec.m["<k>"]`, Asks: "a", Values: []string{"9007199254740993"},
+				Targets: []string{"/ns/a"}, Chosen: "c", Appended: true, Partial: true, Stale: "s",
+			},
 			{At: "spec.x", Sum: "s", Origin: Literal, Emptied: true, Removed: []string{"7"}},
 		},
 	}

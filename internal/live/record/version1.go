@@ -40,7 +40,8 @@ func readVersion1(resolved, filled string) Record {
 			r.Fields = append(r.Fields, Entry{At: at, Values: e.Values, Appended: true, Partial: e.From == "partial", Fingerprint: e.From})
 		default:
 			for i := range min(len(e.Keys), len(e.Values), len(e.Targets)) {
-				r.Fields = append(r.Fields, Entry{At: KeyAt(at, e.Keys[i]), Asks: Digest(e.Targets[i]), Values: e.Values[i : i+1], Targets: e.Targets[i : i+1]})
+				r.Fields = append(r.Fields,
+					Entry{At: KeyAt(at, e.Keys[i]), Asks: Digest(e.Targets[i]), Values: e.Values[i : i+1], Targets: e.Targets[i : i+1]})
 			}
 		}
 	}

@@ -132,7 +132,8 @@ func (s *Session) Decide(fields []decide.Field, following bool) []decide.Verdict
 	// Even with no entry, the mark tells a later edit from one made before following.
 	hasAny := len(s.Next.Fields) > 0 || slices.ContainsFunc(fields, hasValues)
 	s.Next.Follows = s.Next.Follows || (following && s.Purpose != Bare && hasAny)
-	if s.Next.Refresh = s.refresh(); unread && m.Refresh {
+	s.Next.Refresh = s.refresh()
+	if unread && m.Refresh {
 		s.Next.Refresh = s.Old.Refresh
 	}
 	s.Used = true
@@ -198,7 +199,8 @@ func (s *Session) mode(following bool) decide.Mode {
 	case record.Version1:
 		m.Arriving = true
 	case record.Lost:
-		if m.Arriving = m.Bare || !HasCondition(s.object); !m.Arriving {
+		m.Arriving = m.Bare || !HasCondition(s.object)
+		if !m.Arriving {
 			m.Referenced = referencedFields(s.object)
 		}
 	}
@@ -224,7 +226,8 @@ func (s *Session) Save() error {
 	// A map of blocks is visited in any order.
 	slices.SortStableFunc(s.Next.Fields, func(a, b record.Entry) int { return strings.Compare(a.At, b.At) })
 	// What the vendor has let go of holds nothing, and is not worth a write of its own.
-	if s.Next.Left = s.Leaving; reflect.DeepEqual(s.Next.Fields, s.Old.Fields) {
+	s.Next.Left = s.Leaving
+	if reflect.DeepEqual(s.Next.Fields, s.Old.Fields) {
 		s.Next.Left = s.Old.Left
 	}
 	return record.Write(s.object, s.Next)

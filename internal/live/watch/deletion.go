@@ -113,7 +113,8 @@ func (d *DeletionOrder) whyHeld(ctx context.Context, mg resource.Managed) error 
 // would never end. That is so when everything that leads to the target is being
 // deleted, and waits for the target in turn.
 func holdersOf(target node, referrersOf func(node) ([]referrer, error)) (holders []referrer, err error) {
-	if holders, err = referrersOf(target); err != nil {
+	holders, err = referrersOf(target)
+	if err != nil {
 		return nil, err
 	}
 	holders = slices.DeleteFunc(holders, func(r referrer) bool { return r.node == target })
@@ -130,7 +131,8 @@ func holdersOf(target node, referrersOf func(node) ([]referrer, error)) (holders
 			if !r.deleting {
 				return holders, nil
 			}
-			if refersTo[r.node] = append(refersTo[r.node], todo[0]); !behind[r.node] {
+			refersTo[r.node] = append(refersTo[r.node], todo[0])
+			if !behind[r.node] {
 				behind[r.node], todo = true, append(todo, r.node)
 			}
 		}

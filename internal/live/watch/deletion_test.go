@@ -52,7 +52,8 @@ func TestDeletionIsOrderedAndEnds(t *testing.T) {
 				}
 				for from := range g {
 					if from != i && g.leads(from, i) {
-						if cycles++; live[from] || !g.leads(i, from) {
+						cycles++
+						if live[from] || !g.leads(i, from) {
 							t.Fatalf("seed %d: %d goes before %d in %v", seed, i, from, g)
 						}
 					}

@@ -43,11 +43,13 @@ func (x *index) set(from types.NamespacedName, links []session.Link) []session.L
 	had := x.links[from]
 	for _, l := range had {
 		to := targetName{l.Kind.GroupKind(), l.Name}
-		if delete(x.by[to], from); len(x.by[to]) == 0 {
+		delete(x.by[to], from)
+		if len(x.by[to]) == 0 {
 			delete(x.by, to)
 		}
 	}
-	if delete(x.links, from); len(links) > 0 {
+	delete(x.links, from)
+	if len(links) > 0 {
 		x.links[from] = append([]session.Link(nil), links...) // With no spare capacity.
 	}
 	for _, l := range links {
@@ -81,7 +83,9 @@ func (x *index) each(to targetName, visit func(from types.NamespacedName, l *ses
 
 // survey returns an object's links after a change. ok is false when they are
 // the same, as after most changes of status.
-func survey(ctx context.Context, mgr manager.Manager, before, after resource.Managed) (from types.NamespacedName, links []session.Link, ok bool) {
+func survey(
+	ctx context.Context, mgr manager.Manager, before, after resource.Managed,
+) (from types.NamespacedName, links []session.Link, ok bool) {
 	if after == nil {
 		return client.ObjectKeyFromObject(before), nil, true
 	}

@@ -77,7 +77,8 @@ func (t *targets) wakeWhileRemoving(before, after resource.Managed) {
 		t.mayWake(wakeKey{after.GetUID(), string(reason), after.GetGeneration()}, maxRemovingWakes, session.RemovalTime) {
 		t.queue.Add(request)
 	}
-	if since := condition.LastTransitionTime; reason == decide.Removing && t.mayWake(wakeKey{after.GetUID(), "deadline", since.Unix()}, 1, wakeMemory) {
+	since := condition.LastTransitionTime
+	if reason == decide.Removing && t.mayWake(wakeKey{after.GetUID(), "deadline", since.Unix()}, 1, wakeMemory) {
 		// Not AddAfter: the queue has one entry for an object, and any earlier wake-up would use it.
 		time.AfterFunc(time.Until(since.Add(session.RemovalTime))+time.Second, func() { t.queue.Add(request) })
 	}
@@ -95,9 +96,10 @@ func (t *targets) wakeAtDeadlines(mg resource.Managed) {
 
 func observation(mg resource.Managed) map[string]any {
 	var attributes map[string]any
-	if o, ok := mg.(interface {
+	o, ok := mg.(interface {
 		GetObservation() (map[string]any, error)
-	}); ok {
+	})
+	if ok {
 		attributes, _ = o.GetObservation() // One that fails looks unchanged.
 	}
 	return attributes

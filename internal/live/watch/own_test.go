@@ -46,12 +46,14 @@ func reconciles(start, reconciler func(*targets)) (at []time.Duration) {
 	q, began := priorityqueue.New[reconcile.Request](""), time.Now()
 	source := &targets{queue: q, wakes: cache.NewExpiring()}
 	time.AfterFunc(time.Hour, q.ShutDown)
-	for start(source); ; {
+	start(source)
+	for {
 		request, shutDown := q.Get()
 		if shutDown {
 			return at
 		}
-		if at = append(at, time.Since(began)); len(at) < 100 {
+		at = append(at, time.Since(began))
+		if len(at) < 100 {
 			reconciler(source)
 		}
 		q.Done(request)

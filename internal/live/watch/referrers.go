@@ -114,7 +114,9 @@ func (r *referrers) of(ctx context.Context, target node) (found []referrer, err 
 			return nil, err
 		}
 		from := map[types.NamespacedName]bool{}
-		x.each(targetName{target.kind, target.Name}, func(name types.NamespacedName, l *session.Link) { from[name] = from[name] || l.Leads(stub) })
+		x.each(targetName{target.kind, target.Name}, func(name types.NamespacedName, l *session.Link) {
+			from[name] = from[name] || l.Leads(stub)
+		})
 		for name, leads := range from {
 			if !leads {
 				continue
@@ -178,7 +180,8 @@ func (r *referrers) indexOf(ctx context.Context, kind schema.GroupVersionKind) (
 	if err != nil {
 		return nil, err
 	}
-	if !x.synced() && wait.PollUntilContextTimeout(ctx, syncPoll, syncPatience, false, func(context.Context) (bool, error) { return x.synced(), nil }) != nil {
+	isSynced := func(context.Context) (bool, error) { return x.synced(), nil }
+	if !x.synced() && wait.PollUntilContextTimeout(ctx, syncPoll, syncPatience, false, isSynced) != nil {
 		return nil, errors.Errorf("the provider has not finished listing the kind %s", kind.Kind)
 	}
 	return x.index, nil

@@ -105,7 +105,8 @@ func TestAddChangesOneResource(t *testing.T) {
 		"aliased references":  header + "resources:\n  x_b:\n    references: &r " + refs + "\n  x_a:\n    references: *r\n",
 		"merged references":   header + "resources:\n  x_b: &r\n    references: " + refs + "\n  x_a:\n    <<: [*r]\n    kind: A\n",
 		"merged resources":    header + "resources:\n  <<: {x_a: {kind: A}}\n  x_b:\n",
-		"text of many lines":  header + "resources:\n  x_a:\n    references:\n      old:\n        join: |+\n          a\n\n\n        terraformName: x_b\n",
+		"text of many lines": header +
+			"resources:\n  x_a:\n    references:\n      old:\n        join: |+\n          a\n\n\n        terraformName: x_b\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			want := read(t, text)

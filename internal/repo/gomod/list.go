@@ -35,7 +35,8 @@ func (m *Module) List(ctx context.Context, imports []string) (pkgs map[string]*P
 	case m.goWork != "" && vendored(m.goWork):
 		return m.goList(ctx, m.goWork, imports, "-mod=vendor")
 	case m.goWork != "":
-		if copies, err = movableWorkspace(m.goWork); err != nil {
+		copies, err = movableWorkspace(m.goWork)
+		if err != nil {
 			return nil, err
 		}
 		err = inTempDir(copies, func(tmp string) error {

@@ -43,7 +43,8 @@ func Open(ctx context.Context, dir string, atRoot bool, imports []string) (*Modu
 		return nil, err
 	}
 	m.Packages, err = m.List(ctx, imports)
-	if err = firstError(m.Packages, err); err == nil {
+	err = firstError(m.Packages, err)
+	if err == nil {
 		return m, nil
 	}
 	if ctx.Err() != nil {
@@ -56,7 +57,8 @@ func Open(ctx context.Context, dir string, atRoot bool, imports []string) (*Modu
 		err = m.complete(ctx, imports)
 	}
 	if err != nil {
-		return nil, errors.Errorf("cannot find the packages that generated code imports: %v\nIn %s, run:\n  go get %s\n  go mod download", err, m.root, Typedref)
+		return nil, errors.Errorf("cannot find the packages that generated code imports: %v\nIn %s, run:\n  go get %s\n  go mod download",
+			err, m.root, Typedref)
 	}
 	return m, nil
 }
@@ -108,7 +110,8 @@ func (m *Module) requiresTypedref() error {
 	if err != nil {
 		return errors.Wrap(err, "cannot read go.mod")
 	}
-	if modfile.ModulePath(data) == Typedref || slices.ContainsFunc(f.Require, func(r *modfile.Require) bool { return r.Mod.Path == Typedref }) {
+	if modfile.ModulePath(data) == Typedref ||
+		slices.ContainsFunc(f.Require, func(r *modfile.Require) bool { return r.Mod.Path == Typedref }) {
 		return nil
 	}
 	return errors.Errorf("%s does not require typedref, which generated code imports. In %s, run:\n  go get %s", m.goMod, m.root, Typedref)
@@ -123,7 +126,8 @@ func (m *Module) complete(ctx context.Context, imports []string) error {
 	}
 	return inTempDir(before, func(tmp string) error {
 		m.Packages, err = m.goList(ctx, "off", imports, "-mod=mod", "-modfile="+filepath.Join(tmp, "go.mod"))
-		if err = firstError(m.Packages, err); err != nil {
+		err = firstError(m.Packages, err)
+		if err != nil {
 			return err
 		}
 		after, err := readModFiles(tmp)

@@ -60,7 +60,8 @@ func (t *Tree) Apply(changes []Change) (err error) {
 		}
 		undo, staged[c.Name+tempSuffix] = append(undo, func() error { return os.Remove(temp) }), true
 	}
-	if err := cmp.Or(sideBySide(len(changes), func(i int) error { return errors.Wrapf(t.stage(changes[i]), "cannot write %s", changes[i].Name) })...); err != nil {
+	stage := func(i int) error { return errors.Wrapf(t.stage(changes[i]), "cannot write %s", changes[i].Name) }
+	if err := cmp.Or(sideBySide(len(changes), stage)...); err != nil {
 		return err
 	}
 	for _, c := range changes {
@@ -141,7 +142,8 @@ func (t *Tree) commit(c Change, undo *[]func() error) error {
 			return err
 		}
 		restore = func() error {
-			return stderrors.Join(os.WriteFile(file, c.Before, info.Mode()), os.Chmod(file, info.Mode()), os.Chtimes(file, time.Time{}, info.ModTime()))
+			return stderrors.Join(os.WriteFile(file, c.Before, info.Mode()),
+				os.Chmod(file, info.Mode()), os.Chtimes(file, time.Time{}, info.ModTime()))
 		}
 	}
 	var err error

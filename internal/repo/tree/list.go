@@ -89,7 +89,8 @@ func ReadAll(root string, skip func(name string, isDir bool) bool) (Files, error
 	}
 	files := Files{}
 	for _, name := range names {
-		if files[name], err = os.ReadFile(filepath.Join(root, filepath.FromSlash(name))); err != nil {
+		files[name], err = os.ReadFile(filepath.Join(root, filepath.FromSlash(name)))
+		if err != nil {
 			return nil, err
 		}
 	}

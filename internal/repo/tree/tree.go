@@ -102,7 +102,8 @@ func (t *Tree) Diff(want Files, keep func(name string, content []byte) bool) ([]
 		}
 	}
 	if len(handWritten) > 0 {
-		return nil, errors.Errorf("these files are not marked as generated, and generating would replace them; rename or delete them: %s", strings.Join(handWritten, ", "))
+		return nil, errors.Errorf("these files are not marked as generated, and generating would replace them; rename or delete them: %s",
+			strings.Join(handWritten, ", "))
 	}
 	aliases := t.aliases(want)
 	for _, name := range t.names {

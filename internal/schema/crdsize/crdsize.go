@@ -84,7 +84,8 @@ func Of(r *config.Resource, changes fieldspec.Changes) Estimate {
 	for _, p := range choose(root.children, int(float64(root.bytes)*(1-0.5/load))) {
 		e.Fold, root.bytes, root.indents = append(e.Fold, p.path), root.bytes-p.bytes, root.indents-p.indents
 	}
-	if slices.Sort(e.Fold); estimate(root.bytes, root.indents).TooLarge() {
+	slices.Sort(e.Fold)
+	if estimate(root.bytes, root.indents).TooLarge() {
 		e.Fold = nil
 	}
 	return e
@@ -107,7 +108,8 @@ func (m measurer) measure(n tfschema.Node, children []tfschema.Child[*part]) *pa
 	own, text := valueBytes, 0
 	if !n.IsElement {
 		own += len(n.Name)
-		if text = len(s.Description) + m.docs[n.Name]; text > 0 {
+		text = len(s.Description) + m.docs[n.Name]
+		if text > 0 {
 			own += descriptionBytes + text
 		}
 	}

@@ -26,7 +26,8 @@ func SplitFormat(format string) ([]string, error) {
 			pieces = append(pieces, piece.String())
 			piece.Reset()
 		default:
-			return nil, errors.Errorf("the format %q has the verb %q: values are passed as text, so use %%s, or %%%% for a percent sign", format, "%"+after[:size])
+			return nil, errors.Errorf("the format %q has the verb %q: values are passed as text, so use %%s, or %%%% for a percent sign",
+				format, "%"+after[:size])
 		}
 		rest = after[size:]
 	}

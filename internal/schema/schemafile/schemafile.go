@@ -13,7 +13,8 @@ import (
 // Prepare edits a block in place.
 func Prepare(block *terraform.SchemaBlock) {
 	walk(block, func(description *string, t *cty.Type) {
-		if *description = prose.Protect(*description); t != nil {
+		*description = prose.Protect(*description)
+		if t != nil {
 			*t = tfschema.Representable(*t)
 		}
 	})

@@ -32,7 +32,8 @@ func Representable(t cty.Type) cty.Type {
 		attrs := map[string]cty.Type{}
 		var optional []string
 		for name, e := range t.AttributeTypes() {
-			if attrs[name] = Representable(e); t.AttributeOptional(name) {
+			attrs[name] = Representable(e)
+			if t.AttributeOptional(name) {
 				optional = append(optional, name)
 			}
 		}

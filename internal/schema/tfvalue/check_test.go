@@ -64,7 +64,10 @@ func TestACollectionThatTerraformWouldChangeIsRefused(t *testing.T) {
 		{cty.List(cty.List(dynamic)), `[[1],["a"]]`, `[["1"],["a"]]`},
 		{cty.Map(cty.List(dynamic)), `{"a":[1],"b":["x"]}`, `{"a":[1],"b":[2]}`},
 		{cty.List(cty.Tuple([]cty.Type{cty.String, dynamic})), `[["a",1],["b","x"]]`, `[["a",1],["b",2]]`},
-		{cty.List(cty.Object(map[string]cty.Type{"v": dynamic, "n": cty.Number})), `[{"n":1,"v":1},{"n":1,"v":"x"}]`, `[{"n":1,"v":"1"},{"n":1,"v":"x"}]`},
+		{
+			cty.List(cty.Object(map[string]cty.Type{"v": dynamic, "n": cty.Number})),
+			`[{"n":1,"v":1},{"n":1,"v":"x"}]`, `[{"n":1,"v":"1"},{"n":1,"v":"x"}]`,
+		},
 	} {
 		s := field(terraform.SchemaBlock{Attributes: attribute("f", c.of)})
 		if arrives(t, c.mixed, c.of) || !arrives(t, c.fixed, c.of) {
@@ -98,7 +101,9 @@ func TestAListOfDynamicValuesPassesJustIfItArrives(t *testing.T) {
 			return []any{1, 1, 9007199254740993, "a", true, nil}[r.IntN(6)]
 		}
 		a, b := random(depth-1), random(r.IntN(depth))
-		return []any{[]any{a}, []any{a}, []any{a, b}, []any{}, map[string]any{"a": a}, map[string]any{"a": a, "b": b}, map[string]any{}}[r.IntN(7)]
+		return []any{
+			[]any{a}, []any{a}, []any{a, b}, []any{}, map[string]any{"a": a}, map[string]any{"a": a, "b": b}, map[string]any{},
+		}[r.IntN(7)]
 	}
 	of := cty.List(cty.DynamicPseudoType)
 	s := field(terraform.SchemaBlock{Attributes: attribute("f", of)})
@@ -110,7 +115,8 @@ func TestAListOfDynamicValuesPassesJustIfItArrives(t *testing.T) {
 			t.Fatal(err)
 		}
 		passes := check(t, string(text), s) == nil
-		if passed[passes]++; passes != arrives(t, string(text), of) {
+		passed[passes]++
+		if passes != arrives(t, string(text), of) {
 			t.Fatalf("%s: passes is %t, and Terraform disagrees", text, passes)
 		}
 	}

@@ -73,7 +73,8 @@ func Untyped(v any, s *schema.Schema) any {
 		if err != nil {
 			return v
 		}
-		if text, err = (ctyjson.SimpleJSONValue{Value: value}).MarshalJSON(); err != nil {
+		text, err = (ctyjson.SimpleJSONValue{Value: value}).MarshalJSON()
+		if err != nil {
 			return v
 		}
 		plain, _ := number.Decode[any](text)

@@ -23,7 +23,8 @@ func New(tb testing.TB, module string) string {
 	tb.Helper()
 	dir := StableDir(tb)
 	mod := regexp.MustCompile(`(?m)^module .*`).ReplaceAllLiteralString(Read(tb, corpus.Checkout(), "go.mod"), "module "+module)
-	Write(tb, dir, "go.mod", mod+"\nrequire github.com/typedref/typedref v0.0.0\n\nreplace github.com/typedref/typedref => "+strconv.Quote(corpus.Checkout())+"\n")
+	Write(tb, dir, "go.mod",
+		mod+"\nrequire github.com/typedref/typedref v0.0.0\n\nreplace github.com/typedref/typedref => "+strconv.Quote(corpus.Checkout())+"\n")
 	Write(tb, dir, "go.sum", Read(tb, corpus.Checkout(), "go.sum"))
 	return dir
 }

@@ -34,7 +34,8 @@ func Protect(description string) string {
 	}
 	lines := strings.Split(strings.ReplaceAll(Legal(description), "\r", ""), "\n")
 	for i, line := range lines {
-		if line = strings.TrimSpace(line); hazard.MatchString(line) {
+		line = strings.TrimSpace(line)
+		if hazard.MatchString(line) {
 			lines[i] = Guard + line
 		}
 	}
@@ -47,7 +48,8 @@ func Comment(comment string) string {
 	comment = PastUpjet(Legal(comment))
 	var out strings.Builder
 	for line := range strings.Lines(comment) {
-		if bare := strings.TrimSuffix(line, "\n"); strings.HasPrefix(bare, "// +") && (!marker.MatchString(bare) || constraint.IsPlusBuild(bare)) {
+		bare := strings.TrimSuffix(line, "\n")
+		if strings.HasPrefix(bare, "// +") && (!marker.MatchString(bare) || constraint.IsPlusBuild(bare)) {
 			line = "// " + Guard + line[len("// "):]
 		}
 		out.WriteString(line)

@@ -20,7 +20,8 @@ type recorder struct {
 func (r *recorder) Errorf(format string, args ...any) { r.failure = fmt.Sprintf(format, args...) }
 
 func TestMatchFailsUntilUpdatedAndOnAnyChange(t *testing.T) {
-	const schema = `{"format_version":"1.0","provider_schemas":{"t":{"resource_schemas":{"t_node":{"block":{"attributes":{"parent_id":{"type":"number","optional":true}}}}}}}}`
+	const schema = `{"format_version":"1.0",` +
+		`"provider_schemas":{"t":{"resource_schemas":{"t_node":{"block":{"attributes":{"parent_id":{"type":"number","optional":true}}}}}}}}`
 	p := config.NewProvider([]byte(schema), "t", "example.com/t", nil)
 	p.Resources["t_node"].References["parent_id"] = config.Reference{TerraformName: "t_node"}
 	golden := filepath.Join(t.TempDir(), "new", "golden.txtar")

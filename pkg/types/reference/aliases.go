@@ -57,7 +57,8 @@ func (r *resource) members(block tfschema.Node) (all []member) {
 		}
 		m := member{Node: tfschema.Node{Name: snake, Path: path, Schema: fields[snake]}, snake: snake, sensitive: fields[snake].Sensitive}
 		if s := r.settled[path]; s != nil {
-			if m.snake, m.sensitive = cmp.Or(s.Alias, snake), s.Sensitive; s.Form == fieldspec.Omitted {
+			m.snake, m.sensitive = cmp.Or(s.Alias, snake), s.Sensitive
+			if s.Form == fieldspec.Omitted {
 				continue
 			}
 		}
@@ -106,7 +107,8 @@ func (s settler) nameFields(block tfschema.Node) {
 		s.rename(m, reason)
 	}
 	for _, m := range chosen {
-		if m.snake = s.settings[m.Path].Name; !free(m) {
+		m.snake = s.settings[m.Path].Name
+		if !free(m) {
 			s.at(s.r.name, m.Path).fail("the name %s clashes with %s: choose another", m.snake, cmp.Or(names.owner(m.names()), "another field"))
 		}
 		rename(m, "the name is set on the field")

@@ -71,13 +71,15 @@ func fieldOf(at *site, r *resource, path string) types.Field {
 	case f.Type == cty.DynamicPseudoType:
 		at.fail("the field is dynamic, so there is no type to convert to: remove the reference")
 	case f.Type.IsCollectionType() && f.Type.ElementType().IsCollectionType():
-		at.fail("the field is a %s, and references cannot fill a list of lists or any other nested collection: remove the reference", typeexpr.TypeString(f.Type))
+		at.fail("the field is a %s, and references cannot fill a list of lists or any other nested collection: remove the reference",
+			typeexpr.TypeString(f.Type))
 	case f.Go.Elem == "":
 		at.fail("the field is a block, not a value: put the reference on a field inside it")
 	case r.SchemaElementOptions.EmbeddedObject(path):
 		at.fail("the field is a list of values that is marked as an embedded object: remove that mark or the reference")
 	case hasOwnType(r, f):
-		at.fail("OverrideScalarFieldType gives the field the type %s, which references cannot fill: remove the override, and use Int64() if it was there for an integer",
+		at.fail("OverrideScalarFieldType gives the field the type %s, which references cannot fill: "+
+			"remove the override, and use Int64() if it was there for an integer",
 			r.FieldTypeOverride(path).ParameterTypeOverride)
 	default:
 		f.Go.Elem, _ = generatedElem(r, f)

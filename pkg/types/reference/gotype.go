@@ -94,7 +94,8 @@ func (s source) givesIntegers(bound map[fieldKey]*draft) bool {
 	}
 	return !slices.ContainsFunc(s.values, func(v value) bool {
 		if s.target != nil {
-			if d := bound[fieldKey{s.target.name, v.attribute.Path}]; (d != nil && d.Go.Elem == types.Int64) || s.target.form(v.attribute.Path) == fieldspec.Int64 {
+			d := bound[fieldKey{s.target.name, v.attribute.Path}]
+			if (d != nil && d.Go.Elem == types.Int64) || s.target.form(v.attribute.Path) == fieldspec.Int64 {
 				return false
 			}
 		}

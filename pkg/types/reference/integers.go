@@ -91,6 +91,7 @@ func (p *planner) checkIntegers() {
 	case p.integers && p.keepFloat64:
 		p.at("", "").fail("integers and keepFloat64 contradict each other: keep one, and settle single fields with their type")
 	case p.numbers > 0 && !p.foundInteger && !p.idNames:
-		p.at("", "").add(Warning, "Integers has found no integer, as happens when every schema is made from JSON: give it the live provider, or FromIDNames()")
+		p.at("", "").add(Warning,
+			"Integers has found no integer, as happens when every schema is made from JSON: give it the live provider, or FromIDNames()")
 	}
 }

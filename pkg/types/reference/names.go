@@ -51,7 +51,8 @@ func (p *planner) checkNames(r *resource, drafts []*draft) []*draft {
 
 func siblingNames(r *resource, block string, f types.Field) fieldNames {
 	names := fieldNames{}
-	for _, m := range r.members(tfschema.Node{Path: strings.TrimSuffix(block, "."), Schema: &schema.Schema{Elem: &schema.Resource{Schema: f.Siblings}}}) {
+	around := tfschema.Node{Path: strings.TrimSuffix(block, "."), Schema: &schema.Schema{Elem: &schema.Resource{Schema: f.Siblings}}}
+	for _, m := range r.members(around) {
 		if !tjtypes.IsObservation(m.Schema) {
 			names.take(m.names(), "the field "+m.Path)
 		}

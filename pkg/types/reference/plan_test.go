@@ -11,8 +11,10 @@ import (
 )
 
 func TestABindingHasItsOwnCopyOfItsOptions(t *testing.T) {
-	r := config.DefaultResource("p_node", &schema.Resource{Schema: map[string]*schema.Schema{"peers": {Type: schema.TypeString, Optional: true}}}, nil, nil)
-	r.References["peers"] = trconfig.AnyOf([]config.Reference{trconfig.To("p_node", trconfig.Attribute("id"), trconfig.Format("<%s>"))}, trconfig.Join(","))
+	r := config.DefaultResource("p_node",
+		&schema.Resource{Schema: map[string]*schema.Schema{"peers": {Type: schema.TypeString, Optional: true}}}, nil, nil)
+	r.References["peers"] = trconfig.AnyOf([]config.Reference{trconfig.To("p_node", trconfig.Attribute("id"), trconfig.Format("<%s>"))},
+		trconfig.Join(","))
 	plan := reference.NewPlan(&config.Provider{RootGroup: "example.com", Resources: map[string]*config.Resource{r.Name: r}})
 	if err := plan.Err(); err != nil {
 		t.Fatal(err)

@@ -64,7 +64,9 @@ func newPlanner(provider *config.Provider) *planner {
 			p.at(name, "").fail("it has no Terraform schema: set TerraformResource, or remove the resource")
 			continue
 		}
-		r := &resource{Resource: cfg, name: name, group: layout.GroupDir(provider, cfg), schema: types.Of(provider, cfg), settled: map[string]*settled{}}
+		r := &resource{
+			Resource: cfg, name: name, group: layout.GroupDir(provider, cfg), schema: types.Of(provider, cfg), settled: map[string]*settled{},
+		}
 		p.names = append(p.names, name)
 		p.resources[name], p.byKind[groupKind{r.group, r.Kind}] = r, r
 	}

@@ -39,7 +39,8 @@ func (p *planner) checkResources() {
 		if first := folders[r.group]; first == nil {
 			folders[r.group] = r
 		} else if !groups[group] {
-			at.fail("its group %q and the group %q of %s would share the folder %s: change a shortGroup", r.ShortGroup, first.ShortGroup, first.name, r.group)
+			at.fail("its group %q and the group %q of %s would share the folder %s: change a shortGroup",
+				r.ShortGroup, first.ShortGroup, first.name, r.group)
 		}
 		groups[group] = true
 
@@ -50,9 +51,11 @@ func (p *planner) checkResources() {
 		case strings.EqualFold(other.Kind, r.Kind):
 			at.fail("its kind %s is also the kind of %s in the group %s: change a kind or a shortGroup", r.Kind, other.name, r.group)
 		case other.plural() == plural.kind:
-			at.fail("its kind %s and the kind %s of %s have one plural, %s, so one CRD would replace the other: change a kind", r.Kind, other.Kind, other.name, plural.kind)
+			at.fail("its kind %s and the kind %s of %s have one plural, %s, so one CRD would replace the other: change a kind",
+				r.Kind, other.Kind, other.name, plural.kind)
 		default:
-			at.fail("of its kind %s and the kind %s of %s, one is the plural of the other, so Kubernetes would serve only one: change a kind", r.Kind, other.Kind, other.name)
+			at.fail("of its kind %s and the kind %s of %s, one is the plural of the other, so Kubernetes would serve only one: change a kind",
+				r.Kind, other.Kind, other.name)
 		}
 		for _, suffix := range []string{"List", "Spec", "Status", "Parameters", "InitParameters", "Observation"} {
 			if other := p.byKind[groupKind{r.group, r.Kind + suffix}]; other != nil && (other.Version == r.Version || suffix == "List") {
@@ -72,10 +75,12 @@ func (p *planner) checkProvider() {
 	case len(validation.IsDNS1123Subdomain(root)) > 0:
 		at.fail("the root group is %q: set it to a lower-case domain name", root)
 	case apihelpers.IsProtectedCommunityGroup(root):
-		at.fail("the root group is %s, and Kubernetes keeps the groups below k8s.io and kubernetes.io for itself: set rootGroup to a domain of your own", root)
+		at.fail("the root group is %s, and Kubernetes keeps the groups below k8s.io and kubernetes.io for itself: "+
+			"set rootGroup to a domain of your own", root)
 	}
 	if short := p.provider.ShortName; short != "" && len(validation.IsDNS1035Label(short)) > 0 {
-		at.fail("the provider's short name is %q, which Kubernetes refuses as a category: set prefix, or ShortName, to lower-case letters, digits and inner hyphens", short)
+		at.fail("the provider's short name is %q, which Kubernetes refuses as a category: "+
+			"set prefix, or ShortName, to lower-case letters, digits and inner hyphens", short)
 	}
 }
 
@@ -103,8 +108,10 @@ func checkKind(at *site, r *resource, group string) {
 }
 
 func checkIdentity(at *site, r *resource) {
-	if malformed := len(validation.IsDNS1123Subdomain(strings.ToLower(r.ShortGroup))) > 0; (r.ShortGroup != "" && malformed) || unusable(r.group) {
-		at.fail("its group is %q: set shortGroup to lower-case letters, digits and hyphens, other than a word that Go reserves for folders, such as internal, vendor or aux", r.ShortGroup)
+	malformed := len(validation.IsDNS1123Subdomain(strings.ToLower(r.ShortGroup))) > 0
+	if (r.ShortGroup != "" && malformed) || unusable(r.group) {
+		at.fail("its group is %q: set shortGroup to lower-case letters, digits and hyphens, "+
+			"other than a word that Go reserves for folders, such as internal, vendor or aux", r.ShortGroup)
 	}
 	for _, v := range append([]string{r.Version}, r.PreviousVersions...) {
 		if !versionName.MatchString(v) {

@@ -67,7 +67,8 @@ func (s settler) field(n tfschema.Node) bool {
 	s.checkSetting(at, n, setting)
 	change := fieldspec.Change{Sensitive: setting.IsSensitive(n.Schema.Sensitive)}
 	var reason string
-	switch change.Form, reason = s.form(n, setting, change.Sensitive); {
+	change.Form, reason = s.form(n, setting, change.Sensitive)
+	switch {
 	case change.Form == fieldspec.JSON:
 		s.checkFolded(at, n)
 	case change.Form != fieldspec.Omitted && !taggable.MatchString(n.Name):
@@ -112,7 +113,8 @@ func (s settler) secretForm(n tfschema.Node) (fieldspec.Form, string) {
 	text := tfschema.IsText(field)
 	switch {
 	case tjtypes.IsObservation(field):
-		if text || (block != nil && !slices.ContainsFunc(slices.Collect(maps.Values(block.Schema)), func(f *schema.Schema) bool { return !isText(f) })) {
+		isOther := func(f *schema.Schema) bool { return !isText(f) }
+		if text || (block != nil && !slices.ContainsFunc(slices.Collect(maps.Values(block.Schema)), isOther)) {
 			return fieldspec.Stock, ""
 		}
 		return fieldspec.Published, "sensitive, so it goes to the connection Secret as JSON"

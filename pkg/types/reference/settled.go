@@ -80,7 +80,8 @@ func (r *resource) describe(path string) string {
 func (p *planner) settledFields() (fields []Field, retypes []Retype) {
 	for _, r := range p.resources {
 		for path, s := range r.settled {
-			fields = append(fields, Field{Resource: r.name, Path: path, CtyType: r.describe(path), GoType: s.goType(), Name: s.name, Reason: s.reason, change: s.Change})
+			fields = append(fields,
+				Field{Resource: r.name, Path: path, CtyType: r.describe(path), GoType: s.goType(), Name: s.name, Reason: s.reason, change: s.Change})
 			elem := map[fieldspec.Form]types.Elem{fieldspec.Int64: types.Int64, fieldspec.Float64: types.Float64}[s.Form]
 			if elem == "" {
 				continue

@@ -18,6 +18,7 @@ func (p *planner) checkSize(r *resource) {
 	if len(estimate.Fold) > 0 {
 		fix = fmt.Sprintf("set the type of %s to json", strings.Join(estimate.Fold, " and "))
 	}
-	p.at(r.name, "").add(Warning, "its CRD would be too large to install, with about %.1f MB as JSON and %.1f MB as YAML where Kubernetes takes 1.5 and 3: %s",
+	p.at(r.name, "").add(Warning,
+		"its CRD would be too large to install, with about %.1f MB as JSON and %.1f MB as YAML where Kubernetes takes 1.5 and 3: %s",
 		float64(estimate.Stored)/(1<<20), float64(estimate.Manifest)/(1<<20), fix)
 }

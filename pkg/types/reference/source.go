@@ -88,7 +88,8 @@ func checkLists(at *site, f types.Field, spec refspec.Spec, s source) {
 	}
 	v := s.values[first]
 	if i := slices.IndexFunc(s.values, func(o value) bool { return o.list() != "" && o.list() != v.list() }); i >= 0 {
-		at.fail("the attributes %q and %q go through different lists, whose elements do not pair: read every element of one, and choose one of the other by index", v.name, s.values[i].name)
+		at.fail("the attributes %q and %q go through different lists, whose elements do not pair: "+
+			"read every element of one, and choose one of the other by index", v.name, s.values[i].name)
 	}
 	if f.Go.Shape == types.Map || (f.Go.Shape == types.Scalar && spec.Join == nil) {
 		what, fix := "the field", "choose one by index, as in "+strings.ReplaceAll(v.name, "*", "0")
@@ -113,13 +114,16 @@ func readAttribute(report func(string, ...any), to *resource, path string, reads
 	case f.Sensitive:
 		report("the attribute %q of %s is sensitive, so it is kept in a Secret that references do not read: use another attribute", path, to.name)
 	case f.Omitted:
-		report("the attribute %q of %s is not in its CRD, since it is omitted or the external name stands for it: remove the attribute to use the external name", path, to.name)
+		report("the attribute %q of %s is not in its CRD, since it is omitted or the external name stands for it: "+
+			"remove the attribute to use the external name", path, to.name)
 	case f.JSON:
-		report("the attribute %q of %s is carried as JSON, which references do not read: use another attribute, or stop folding its block", path, to.name)
+		report("the attribute %q of %s is carried as JSON, which references do not read: use another attribute, or stop folding its block",
+			path, to.name)
 	case (f.Type.IsListType() || f.Type.IsSetType()) && f.Type.ElementType().IsPrimitiveType() && !strings.HasSuffix(path, "]"):
 		report("the attribute %q of %s is a %s: write %[1]s[*] for every element, or %[1]s[0] for one", path, to.name, describeType(f.Type))
 	case !f.Type.IsPrimitiveType():
-		report("the attribute %q of %s is a %s, and a source is one string, number or bool: name one, as in tags.team, network.id or ports[*].number", path, to.name, describeType(f.Type))
+		report("the attribute %q of %s is a %s, and a source is one string, number or bool: "+
+			"name one, as in tags.team, network.id or ports[*].number", path, to.name, describeType(f.Type))
 	case reads == refspec.ReadsSpec && f.Computed:
 		report("the attribute %q of %s is computed only, so it is never in the spec: pass true to ExtractParamPath", path, to.name)
 	default:
@@ -150,7 +154,8 @@ func (s *source) checkFormat(at *site) {
 		return
 	}
 	var err error
-	if s.pieces, err = refspec.SplitFormat(*s.format); err != nil {
+	s.pieces, err = refspec.SplitFormat(*s.format)
+	if err != nil {
 		at.fail("%v", err)
 	} else if verbs := len(s.pieces) - 1; verbs != len(s.values) {
 		at.fail("the format %q needs one %%s for each value that is read: write %d, not %d", *s.format, len(s.values), verbs)

@@ -58,13 +58,15 @@ func (p *planner) findTarget(at *site, from *resource, c refspec.Choice) (target
 	case c.ConfigMap:
 		return Target{GoType: corePackage + "." + configMapKind, Kind: configMapKind, ConfigMap: true}, nil, true
 	case strings.HasPrefix(c.Type, corePackage+"."):
-		at.fail("the target %q is no managed resource: use configMap for a ConfigMap's key; a Secret is never a source, since resolved values are visible, so set sensitive on the field for that", c.Type)
+		at.fail("the target %q is no managed resource: use configMap for a ConfigMap's key; "+
+			"a Secret is never a source, since resolved values are visible, so set sensitive on the field for that", c.Type)
 	case c.Type != "": // As in upjet, Type wins over TerraformName.
 		to, found = p.findGoType(at, from, c.Type)
 	case c.TerraformName == "":
 		at.fail("the reference has no target: set terraformName or configMap")
 	default:
-		if to, found = p.resources[c.TerraformName]; !found {
+		to, found = p.resources[c.TerraformName]
+		if !found {
 			fix := "add it to the provider's resources"
 			if near := spell.Nearest(c.TerraformName, p.names); near != "" {
 				fix = fmt.Sprintf("did you mean %q? If not, %s", near, fix)

@@ -54,7 +54,9 @@ func clone[T any](p *T) *T {
 }
 
 func (f SubnetFields) deepCopy() SubnetFields {
-	out := SubnetFields{clone(f.Arn), clone(f.CidrBlock), clone(f.ID), clone(f.OwnerID), clone(f.Public), clone(f.Region), maps.Clone(f.Tags), clone(f.VPCID)}
+	out := SubnetFields{
+		clone(f.Arn), clone(f.CidrBlock), clone(f.ID), clone(f.OwnerID), clone(f.Public), clone(f.Region), maps.Clone(f.Tags), clone(f.VPCID),
+	}
 	for k, v := range out.Tags {
 		out.Tags[k] = clone(v)
 	}
@@ -167,7 +169,10 @@ func (f *ServerFields) stockArns(ctx context.Context, c client.Reader, mg xpreso
 	return stockList(ctx, c, mg, &f.Arns, &f.ArnsRefs, nil, resource.ExtractParamPath("arn", true))
 }
 
-func stockList(ctx context.Context, c client.Reader, mg xpresource.Managed, values *[]*string, refs *[]xpv2.Reference, selector *xpv2.Selector, extract reference.ExtractValueFn) error {
+func stockList(
+	ctx context.Context, c client.Reader, mg xpresource.Managed, values *[]*string,
+	refs *[]xpv2.Reference, selector *xpv2.Selector, extract reference.ExtractValueFn,
+) error {
 	rsp, err := reference.NewAPIResolver(c, mg).ResolveMultiple(ctx, reference.MultiResolutionRequest{
 		CurrentValues: reference.FromPtrValues(*values), Extract: extract, Namespace: mg.GetNamespace(),
 		References: *refs, Selector: selector, To: reference.To{List: &SubnetList{}, Managed: &Subnet{}},

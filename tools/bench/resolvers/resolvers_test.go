@@ -52,7 +52,10 @@ func (subnets) List(metav1.ListOptions) (runtime.Object, error) {
 		s.Name, s.Labels = name(i), map[string]string{"tier": "web"}
 		meta.SetExternalName(s, id)
 		s.Status.SetConditions(xpv2.Available(), xpv2.ReconcileSuccess())
-		s.Spec.ForProvider = SubnetFields{CidrBlock: new("10.0.0.0/24"), Public: new(true), Region: new("eu-west-1"), VPCID: new("vpc-1"), Tags: map[string]*string{"team": new("web")}}
+		s.Spec.ForProvider = SubnetFields{
+			CidrBlock: new("10.0.0.0/24"), Public: new(true), Region: new("eu-west-1"),
+			VPCID: new("vpc-1"), Tags: map[string]*string{"team": new("web")},
+		}
 		s.Status.AtProvider = s.Spec.ForProvider
 		s.Status.AtProvider.ID, s.Status.AtProvider.Arn, s.Status.AtProvider.OwnerID = &id, new("arn:example:"+id), new("123456789012")
 	}
@@ -69,7 +72,9 @@ func newReader(b *testing.B, neverCopy bool) *reader {
 	mapper.Add(gv.WithKind("Subnet"), kmeta.RESTScopeRoot)
 	c, err := cache.New(&rest.Config{Host: "127.0.0.1"}, cache.Options{
 		Scheme: scheme, Mapper: mapper, DefaultUnsafeDisableDeepCopy: &neverCopy,
-		NewInformer: func(_ toolscache.ListerWatcher, o runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
+		NewInformer: func(
+			_ toolscache.ListerWatcher, o runtime.Object, resync time.Duration, indexers toolscache.Indexers,
+		) toolscache.SharedIndexInformer {
 			return toolscache.NewSharedIndexInformer(subnets{}, o, resync, indexers)
 		},
 	})

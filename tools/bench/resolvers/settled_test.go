@@ -78,8 +78,9 @@ func newStored(references int, ours bool) *Stored {
 		s.Fields.IDsRefs = append(s.Fields.IDsRefs, xpv2.Reference{Name: name(i)})
 	}
 	for manager, fields := range map[string]string{
-		"kubectl":                     `{"f:spec":{"f:forProvider":{"f:region":{},"f:idsRefs":{}}}}`,
-		"provider":                    `{"f:metadata":{"f:annotations":{".":{},"f:crossplane.io/external-name":{}},"f:finalizers":{}},"f:status":{"f:conditions":{}}}`,
+		"kubectl": `{"f:spec":{"f:forProvider":{"f:region":{},"f:idsRefs":{}}}}`,
+		"provider": `{"f:metadata":{"f:annotations":{".":{},` +
+			`"f:crossplane.io/external-name":{}},"f:finalizers":{}},"f:status":{"f:conditions":{}}}`,
 		"typedref.github.io/resolver": `{"f:spec":{"f:forProvider":{"f:ids":{}}}}`,
 	} {
 		s.ManagedFields = append(s.ManagedFields, metav1.ManagedFieldsEntry{Manager: manager, FieldsV1: &metav1.FieldsV1{Raw: []byte(fields)}})
@@ -92,7 +93,9 @@ func newStored(references int, ours bool) *Stored {
 func BenchmarkSettled(b *testing.B) {
 	c := &storing{cache: newReader(b, false)}
 	for _, references := range []int{2, 100} {
-		for side, r := range map[string]managed.ReferenceResolver{"stock": managed.NewAPISimpleReferenceResolver(c), "typedref": persist.NewResolver(c)} {
+		for side, r := range map[string]managed.ReferenceResolver{
+			"stock": managed.NewAPISimpleReferenceResolver(c), "typedref": persist.NewResolver(c),
+		} {
 			b.Run(fmt.Sprint(references, "/", side), func(b *testing.B) {
 				s := newStored(references, side == "typedref")
 				var mg xpresource.Managed = s
@@ -109,7 +112,9 @@ func BenchmarkSettled(b *testing.B) {
 					}
 				}
 				b.ReportMetric(float64(c.requests)/float64(b.N), "requests/op")
-				if message := s.GetCondition("References").Message; len(s.Fields.IDs) != references || s.Ours != strings.Contains(message, "from Subnet") {
+				message := s.GetCondition("References").Message
+				if len(s.Fields.IDs) != references ||
+					s.Ours != strings.Contains(message, "from Subnet") {
 					b.Fatalf("%d values, and the condition %q", len(s.Fields.IDs), message)
 				}
 			})

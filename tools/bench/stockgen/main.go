@@ -42,7 +42,8 @@ func makeStock(p *config.Provider, c project.Config) {
 	for name, r := range p.Resources {
 		for path, configured := range c.Resources[name].References {
 			ref := r.References[path]
-			if ref.Extractor = ""; configured.Attribute != nil {
+			ref.Extractor = ""
+			if configured.Attribute != nil {
 				ref.Extractor = extractor(p.Resources[ref.TerraformName].TerraformResource, *configured.Attribute)
 			}
 			r.References[path] = ref

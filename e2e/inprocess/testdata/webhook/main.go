@@ -34,7 +34,9 @@ func main() {
 	if *plain {
 		setup = func(mgr ctrl.Manager) error { return ctrl.NewWebhookManagedBy(mgr, &v1beta1.Firewall{}).Complete() }
 	}
-	if err := errors.Join(apis.AddToScheme(mgr.GetScheme()), setup(mgr), conversion.RegisterConversions(config.GetProvider(), nil, mgr.GetScheme())); err != nil {
+	err := errors.Join(apis.AddToScheme(mgr.GetScheme()), setup(mgr),
+		conversion.RegisterConversions(config.GetProvider(), nil, mgr.GetScheme()))
+	if err != nil {
 		log.Fatal(err)
 	}
 	log.Fatal(mgr.Start(ctrl.SetupSignalHandler()))

@@ -36,7 +36,8 @@ func thing() *schema.Resource {
 	const integer, text, list, keyed = schema.TypeInt, schema.TypeString, schema.TypeList, schema.TypeMap
 	fields := map[string]*schema.Schema{
 		"name": optional(text), "query": optional(text), "labels": of(list, text),
-		"parent_id": optional(integer), "pool_id": optional(integer), "ready_id": optional(integer), "either_id": optional(integer), "size": optional(integer),
+		"parent_id": optional(integer), "pool_id": optional(integer),
+		"ready_id": optional(integer), "either_id": optional(integer), "size": optional(integer),
 		"pool_ids": of(list, integer), "more_ids": of(list, integer), "owners": of(keyed, integer),
 		"member_ids": of(list, integer), "body": optional(text), "tags": of(schema.TypeSet, text),
 		"zone_id": computed(optional(integer)), "kept_ids": computed(of(list, integer)),

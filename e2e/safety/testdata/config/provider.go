@@ -28,13 +28,14 @@ func GetProviderNamespaced() *config.Provider {
 }
 
 func newProvider(rootGroup string, clients ...config.ProviderOption) *config.Provider {
-	p := config.NewProvider(trconfig.Schema(schemaJSON), "acme", "github.com/typedref/typedref/examples/provider-inprocess", nil, append(clients,
-		config.WithRootGroup(rootGroup), config.WithFeaturesPackage("internal/features"), config.WithBasePackages(config.BasePackages{}),
-		config.WithDefaultResourceOptions(func(r *config.Resource) {
-			r.ShortGroup, r.ExternalName = "cloud", config.IdentifierFromProvider
-			r.UseAsync = !strings.HasPrefix(r.Name, "acme_sync")
-			r.References = config.References{"note": {TerraformName: r.Name}, "zone": trconfig.To(r.Name, trconfig.Attribute("code"))}
-		}))...)
+	p := config.NewProvider(trconfig.Schema(schemaJSON), "acme",
+		"github.com/typedref/typedref/examples/provider-inprocess", nil, append(clients,
+			config.WithRootGroup(rootGroup), config.WithFeaturesPackage("internal/features"), config.WithBasePackages(config.BasePackages{}),
+			config.WithDefaultResourceOptions(func(r *config.Resource) {
+				r.ShortGroup, r.ExternalName = "cloud", config.IdentifierFromProvider
+				r.UseAsync = !strings.HasPrefix(r.Name, "acme_sync")
+				r.References = config.References{"note": {TerraformName: r.Name}, "zone": trconfig.To(r.Name, trconfig.Attribute("code"))}
+			}))...)
 	p.AddResourceConfigurator("acme_ownedlogin", func(r *config.Resource) {
 		r.ExternalName = config.TemplatedStringAsIdentifier("", "{{ .parameters.owner }}")
 		r.References["owner"] = trconfig.To(r.Name, trconfig.Attribute("code"))

@@ -28,14 +28,15 @@ func GetProviderNamespaced() *config.Provider {
 }
 
 func newProvider(rootGroup string, clients ...config.ProviderOption) *config.Provider {
-	p := config.NewProvider(trconfig.Schema(schemaJSON), "acme", "github.com/typedref/typedref/examples/provider-inprocess", nil, append(clients,
-		config.WithRootGroup(rootGroup), config.WithFeaturesPackage("internal/features"), config.WithBasePackages(config.BasePackages{}),
-		config.WithSchemaTraversers(&config.SingletonListEmbedder{}),
-		config.WithDefaultResourceOptions(func(r *config.Resource) {
-			r.ShortGroup, r.ExternalName = "cloud", config.IdentifierFromProvider
-			fieldspec.SetUnnamedIsAbsent(r) // As in a provider from typedref new.
-			r.TerraformConversions = []config.TerraformConversion{config.NewTFSingletonConversion()}
-		}))...)
+	p := config.NewProvider(trconfig.Schema(schemaJSON), "acme",
+		"github.com/typedref/typedref/examples/provider-inprocess", nil, append(clients,
+			config.WithRootGroup(rootGroup), config.WithFeaturesPackage("internal/features"), config.WithBasePackages(config.BasePackages{}),
+			config.WithSchemaTraversers(&config.SingletonListEmbedder{}),
+			config.WithDefaultResourceOptions(func(r *config.Resource) {
+				r.ShortGroup, r.ExternalName = "cloud", config.IdentifierFromProvider
+				fieldspec.SetUnnamedIsAbsent(r) // As in a provider from typedref new.
+				r.TerraformConversions = []config.TerraformConversion{config.NewTFSingletonConversion()}
+			}))...)
 	p.AddResourceConfigurator("acme_probe", func(r *config.Resource) {
 		trconfig.Field(r, "widget", trconfig.AsJSON())
 		trconfig.Field(r, "banner", trconfig.AsJSON())

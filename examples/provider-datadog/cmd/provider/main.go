@@ -16,10 +16,15 @@ import (
 
 func main() {
 	p := provider.Provider{
-		Name:       "provider-datadog",
-		Cluster:    provider.Scope{Config: config.GetProvider(), AddToScheme: clusterapis.AddToScheme, Setup: cluster.Setup, SetupGated: cluster.SetupGated},
-		Namespaced: provider.Scope{Config: config.GetProviderNamespaced(), AddToScheme: namespacedapis.AddToScheme, Setup: namespaced.Setup, SetupGated: namespaced.SetupGated},
-		Plugin:     terraform.ProviderRequirement{Source: config.TerraformSource, Version: config.TerraformVersion},
+		Name: "provider-datadog",
+		Cluster: provider.Scope{
+			Config: config.GetProvider(), AddToScheme: clusterapis.AddToScheme, Setup: cluster.Setup, SetupGated: cluster.SetupGated,
+		},
+		Namespaced: provider.Scope{
+			Config: config.GetProviderNamespaced(), AddToScheme: namespacedapis.AddToScheme,
+			Setup: namespaced.Setup, SetupGated: namespaced.SetupGated,
+		},
+		Plugin: terraform.ProviderRequirement{Source: config.TerraformSource, Version: config.TerraformVersion},
 	}
 	p.Settings = clients.Settings(p)
 	provider.Main(p)

@@ -12,7 +12,8 @@ import (
 )
 
 func main() {
-	if err := providerserver.Serve(context.Background(), tfprovider.New, providerserver.ServeOpts{Address: "example.com/typedref/acme"}); err != nil {
+	options := providerserver.ServeOpts{Address: "example.com/typedref/acme"}
+	if err := providerserver.Serve(context.Background(), tfprovider.New, options); err != nil {
 		log.Fatal(err)
 	}
 }

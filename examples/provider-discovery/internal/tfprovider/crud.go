@@ -59,7 +59,8 @@ func (c *crud[T, I]) Delete(ctx context.Context, req resource.DeleteRequest, res
 
 // call sends the object that a state or a plan describes.
 func (c *crud[T, I]) call(ctx context.Context, method string, from tfsdk.State) (object T, err error) {
-	if from.Raw, err = tftypes.Transform(from.Raw, zeroUnset); err != nil {
+	from.Raw, err = tftypes.Transform(from.Raw, zeroUnset)
+	if err != nil {
 		return object, err
 	}
 	if diags := from.Get(ctx, &object); diags.HasError() {
@@ -98,7 +99,9 @@ func (c *crud[T, I]) save(ctx context.Context, object T, err error, state *tfsdk
 
 // results streams the objects of a collection. describe gives an object's
 // display name, and whether the list's filter takes it.
-func (c *crud[T, I]) results(ctx context.Context, req list.ListRequest, collection string, describe func(T) (string, bool)) iter.Seq[list.ListResult] {
+func (c *crud[T, I]) results(
+	ctx context.Context, req list.ListRequest, collection string, describe func(T) (string, bool),
+) iter.Seq[list.ListResult] {
 	var objects []T
 	if err := c.client.Do(ctx, http.MethodGet, collection, nil, &objects); err != nil {
 		return list.ListResultsStreamDiagnostics(failure(err))

@@ -20,10 +20,15 @@ import (
 
 func main() {
 	p := provider.Provider{
-		Name:       "provider-github",
-		Cluster:    provider.Scope{Config: config.GetProvider(), AddToScheme: clusterapis.AddToScheme, Setup: cluster.Setup, SetupGated: cluster.SetupGated},
-		Namespaced: provider.Scope{Config: config.GetProviderNamespaced(), AddToScheme: namespacedapis.AddToScheme, Setup: namespaced.Setup, SetupGated: namespaced.SetupGated},
-		Plugin:     terraform.ProviderRequirement{Source: config.TerraformSource, Version: config.TerraformVersion},
+		Name: "provider-github",
+		Cluster: provider.Scope{
+			Config: config.GetProvider(), AddToScheme: clusterapis.AddToScheme, Setup: cluster.Setup, SetupGated: cluster.SetupGated,
+		},
+		Namespaced: provider.Scope{
+			Config: config.GetProviderNamespaced(), AddToScheme: namespacedapis.AddToScheme,
+			Setup: namespaced.Setup, SetupGated: namespaced.SetupGated,
+		},
+		Plugin: terraform.ProviderRequirement{Source: config.TerraformSource, Version: config.TerraformVersion},
 	}
 	// To stay small, this example has no ProviderConfig: one organization serves every resource.
 	settings := terraform.ProviderConfiguration{}

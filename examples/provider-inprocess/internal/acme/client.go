@@ -37,7 +37,8 @@ func (c Client) Do(ctx context.Context, method, path string, in *Object) (Object
 	var body []byte
 	if in != nil {
 		var err error
-		if body, err = json.Marshal(in); err != nil {
+		body, err = json.Marshal(in)
+		if err != nil {
 			return Object{}, err
 		}
 	}

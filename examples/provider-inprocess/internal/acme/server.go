@@ -97,7 +97,8 @@ func (s *Server) put(key string, body []byte) (Object, error) {
 		needs = append(needs, network)
 	} else {
 		var err error
-		if o.ID, err = strconv.ParseInt(path.Base(key), 10, 64); err != nil {
+		o.ID, err = strconv.ParseInt(path.Base(key), 10, 64)
+		if err != nil {
 			return Object{}, err
 		}
 	}

@@ -62,7 +62,8 @@ func (s *Store) index(ctx context.Context, u decide.Urgency) (index toolscache.I
 		if err != nil {
 			return err
 		}
-		if index = informer.GetIndexer(); !informer.HasSynced() && !toolscache.WaitForCacheSync(ctx.Done(), informer.HasSynced) {
+		index = informer.GetIndexer()
+		if !informer.HasSynced() && !toolscache.WaitForCacheSync(ctx.Done(), informer.HasSynced) {
 			return ctx.Err()
 		}
 		return nil
@@ -88,7 +89,9 @@ func (s *Store) Find(ctx context.Context, name client.ObjectKey, u decide.Urgenc
 func (s *Store) Select(ctx context.Context, namespace string, want map[string]string, u decide.Urgency) (found []client.Object, err error) {
 	index, err := s.index(ctx, u)
 	if err == nil {
-		err = toolscache.ListAllByNamespace(index, namespace, labels.SelectorFromSet(want), func(o any) { found = append(found, o.(client.Object)) })
+		err = toolscache.ListAllByNamespace(index, namespace, labels.SelectorFromSet(want), func(o any) {
+			found = append(found, o.(client.Object))
+		})
 	}
 	return found, err
 }

@@ -58,7 +58,8 @@ func (*seat) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.
 
 func (*seat) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	var m model
-	if resp.Diagnostics = req.Config.Get(ctx, &m); !m.Custom.IsNull() && !m.Preset.IsNull() {
+	resp.Diagnostics = req.Config.Get(ctx, &m)
+	if !m.Custom.IsNull() && !m.Preset.IsNull() {
 		resp.Diagnostics.AddError("Invalid Attribute Combination", "Give custom or preset.")
 	}
 }
@@ -70,7 +71,8 @@ func (s *seat) Configure(_ context.Context, req resource.ConfigureRequest, _ *re
 func (s *seat) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	resp.Diagnostics = s.call(ctx, http.MethodPost, req.Plan.Get, &resp.State)
 	var password types.String
-	if req.Plan.GetAttribute(ctx, path.Root("password"), &password); !password.IsNull() {
+	req.Plan.GetAttribute(ctx, path.Root("password"), &password)
+	if !password.IsNull() {
 		resp.Private.SetKey(ctx, "first", []byte(strconv.Quote(password.ValueString())))
 	}
 }
@@ -87,7 +89,9 @@ func (s *seat) Delete(ctx context.Context, req resource.DeleteRequest, resp *res
 	resp.Diagnostics = s.call(ctx, http.MethodDelete, req.State.Get, &resp.State)
 }
 
-func (s *seat) call(ctx context.Context, method string, get func(context.Context, any) diag.Diagnostics, state *tfsdk.State) diag.Diagnostics {
+func (s *seat) call(
+	ctx context.Context, method string, get func(context.Context, any) diag.Diagnostics, state *tfsdk.State,
+) diag.Diagnostics {
 	var m model
 	diags := get(ctx, &m)
 	a, err := s.client.Do(ctx, method, m.account(ctx))

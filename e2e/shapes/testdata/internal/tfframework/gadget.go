@@ -47,12 +47,15 @@ func (*gadget) Schema(_ context.Context, _ resource.SchemaRequest, resp *resourc
 		"anything": schema.DynamicAttribute{Required: true},
 		"pairs":    schema.ListAttribute{Optional: true, ElementType: pair},
 		"holder":   schema.ObjectAttribute{Optional: true, AttributeTypes: map[string]attr.Type{"pair": pair}},
-		"encryption": schema.ListNestedAttribute{Optional: true, Sensitive: true, NestedObject: schema.NestedAttributeObject{Attributes: attributes{
-			"key": schema.StringAttribute{Optional: true}, "rounds": schema.Int64Attribute{Optional: true},
-		}}},
+		"encryption": schema.ListNestedAttribute{Optional: true, Sensitive: true,
+			NestedObject: schema.NestedAttributeObject{Attributes: attributes{
+				"key": schema.StringAttribute{Optional: true}, "rounds": schema.Int64Attribute{Optional: true},
+			}}},
 		"layout": schema.SingleNestedAttribute{Optional: true, Attributes: attributes{
 			"title": schema.StringAttribute{Optional: true},
-			"cells": schema.ListAttribute{Optional: true, ElementType: types.ObjectType{AttrTypes: map[string]attr.Type{"row": types.Int64Type, "tag": types.StringType}}},
+			"cells": schema.ListAttribute{
+				Optional: true, ElementType: types.ObjectType{AttrTypes: map[string]attr.Type{"row": types.Int64Type, "tag": types.StringType}},
+			},
 		}},
 	}
 }

@@ -31,9 +31,11 @@ func New() *schema.Provider {
 		"pin":     secret(integer),
 		"serial":  {Type: integer, Computed: true, Sensitive: true},
 		"options": block(1, fields{"token_id": secret(integer), "enabled": secret(schema.TypeBool), "note": optional(text)}),
-		"webhook": block(0, fields{"url": optional(text), "settings": {Type: schema.TypeMap, Optional: true, Sensitive: true, Elem: &schema.Schema{Type: text}}}),
-		"widget":  block(0, fields{"title": optional(text), "chart": block(1, fields{"monitor_id": optional(integer), "live": optional(schema.TypeBool)})}),
-		"banner":  block(0, fields{"text": optional(text), "size": optional(integer), "shown": {Type: integer, Computed: true}}),
+		"webhook": block(0,
+			fields{"url": optional(text), "settings": {Type: schema.TypeMap, Optional: true, Sensitive: true, Elem: &schema.Schema{Type: text}}}),
+		"widget": block(0,
+			fields{"title": optional(text), "chart": block(1, fields{"monitor_id": optional(integer), "live": optional(schema.TypeBool)})}),
+		"banner": block(0, fields{"text": optional(text), "size": optional(integer), "shown": {Type: integer, Computed: true}}),
 	}
 	all["banner"].Computed = true
 	return &schema.Provider{
