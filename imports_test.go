@@ -157,6 +157,7 @@ func development() map[string]string {
 		"internal/testkit/corpus":      "",
 		"internal/testkit/installtest": "",
 		"internal/testkit/kinds":       "pkg/resolve",
+		"internal/testkit/manual":      "internal/testkit/",
 		"internal/testkit/released":    "internal/testkit/",
 		"internal/testkit/testmod":     "internal/testkit/corpus",
 		"tools/bench":                  "internal/repo/ internal/testkit/corpus",

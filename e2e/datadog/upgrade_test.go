@@ -11,7 +11,7 @@ import (
 	"github.com/typedref/typedref/pkg/pipeline"
 )
 
-// TestUpgrade follows docs/upgrading.md, from a provider with upjet's own types
+// TestUpgrade follows docs/maintaining/int64.md, from a provider with upjet's own types
 // and runtime to the example, and back.
 func TestUpgrade(t *testing.T) {
 	t.Parallel()

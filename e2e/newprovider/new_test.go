@@ -21,10 +21,10 @@ import (
 
 const big = "9007199254740993" // 2^53+1
 
-// fromDocs returns the blocks of docs/new.md that are in a language.
+// fromDocs returns the blocks of docs/start/new.md that are in a language.
 func fromDocs(t *testing.T, language string) (blocks []string) {
-	for _, m := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(testmod.Read(t, rig.Path("docs"), "new.md"),
-		-1) {
+	page := testmod.Read(t, rig.Path("docs"), "start/new.md")
+	for _, m := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(page, -1) {
 		blocks = append(blocks, m[1])
 	}
 	return blocks

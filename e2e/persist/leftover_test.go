@@ -21,7 +21,7 @@ func TestWhatAnApplyLeaves(t *testing.T) {
 		n.expectReason("Resolved")
 		n.expect("one=7")
 	})
-	// This is why docs/limits.md has the case.
+	// This is why docs/reference/limits.md has the case.
 	cases["no trace of a literal that equals the resolved value"] = func(n node) {
 		n.apply("rule: [{oneRef: {name: a}}]", "--server-side")
 		resolved := n.resolve().ResourceVersion

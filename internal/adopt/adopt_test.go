@@ -60,7 +60,7 @@ func TestTodaysRuntime(t *testing.T) {
 	f.adopt()
 	wantIn(t, f.read(goalsCRD), "Goal is the patched Schema")
 
-	// The way back, as docs/adopting.md has it.
+	// The way back, as docs/maintaining/adopt.md has it.
 	f.edit("cmd/generator/main.go", "github.com/typedref/typedref/pkg/pipeline", upjetV2+"/pkg/pipeline")
 	f.edit("cmd/generator/main.go", ", pipeline.KeepFloat64()", "")
 	f.must(os.Remove(filepath.Join(f.dir, "apis/watch/v1alpha1/zz_generated.typedref.go")))

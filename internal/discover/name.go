@@ -15,10 +15,10 @@ import (
 
 const (
 	ownDomain             = "typedref.github.io"
-	labelDiscovered       = ownDomain + "/discovered"
-	labelName             = ownDomain + "/name"
-	labelIdentity         = "identity." + ownDomain + "/"
-	annotationDisplayName = ownDomain + "/display-name"
+	labelDiscovered       = "typedref.github.io/discovered"
+	labelName             = "typedref.github.io/name"
+	labelIdentity         = "identity.typedref.github.io/"
+	annotationDisplayName = "typedref.github.io/display-name"
 
 	// suffixLength holds 60 bits. Among a million objects of one display name,
 	// the odds that any two share them are below one in two million.

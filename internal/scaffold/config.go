@@ -19,7 +19,7 @@ import (
 
 const (
 	metadataFile = "config/provider-metadata.yaml"
-	// Below this, most suggestions in the sample of docs/suggest.md were wrong.
+	// Below this, most suggestions in the sample of docs/maintaining/suggest.md were wrong.
 	confident = 0.9
 )
 

@@ -100,7 +100,7 @@ func WithOutput(w io.Writer) Option {
 // the running provider. All are on by default.
 type Hook string
 
-// The hooks, which docs/exact-values.md describes.
+// The hooks, which docs/maintaining/own-code.md describes.
 const (
 	// PersistReferences saves resolved values without rounding or unsetting any.
 	PersistReferences Hook = "persist-references"
@@ -116,7 +116,7 @@ const (
 	// secrets out of upjet's logs. It is off when ExactNumbers is.
 	TypedValues Hook = "typed-values"
 	// Guard keeps text as it is and secrets hidden, wakes an object when its Secret
-	// changes, and lets no restart double or orphan it. docs/running.md describes it.
+	// changes, and lets no restart double or orphan it. docs/maintaining/running.md describes it.
 	Guard Hook = "guard"
 	// NumericID supports resources whose id is a number.
 	NumericID Hook = "numeric-id"

@@ -1,6 +1,6 @@
 // Command bench measures typedref against the stock chain (upjet, goimports,
 // controller-gen, angryjet) and checks that the two get along. See
-// docs/performance.md, and mk/bench.mk for the ways to run it.
+// docs/reference/performance.md, and mk/bench.mk for the ways to run it.
 //
 // Every figure comes from a whole process, run as a user would run it, in a
 // scratch module. The two sides take turns, so that both meet the same noise.

@@ -1,6 +1,6 @@
 // Command score measures pkg/suggest on the corpus. It takes every reference
 // out of an entry's config, asks for suggestions, and compares the top one of
-// each field with published.tsv. docs/suggest.md explains the columns.
+// each field with published.tsv. docs/reference/suggest.md explains the columns.
 //
 // Arguments are folders laid out like corpus entries, to score in their place.
 package main

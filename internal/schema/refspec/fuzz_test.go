@@ -60,7 +60,11 @@ func FuzzEncode(f *testing.F) {
 
 // A custom extractor is pasted into a resolver, where it must stay one argument.
 func FuzzParseExtractor(f *testing.F) {
-	for _, seed := range []string{"", "Local()", `example.com/p.ARN("a.b", 1)`, upjetResource + `.ExtractParamPath("a",true)`, "p.F() + G()", "p.F(); G()", "p.F() // ()", "p.0()"} {
+	seeds := []string{
+		"", "Local()", `example.com/p.ARN("a.b", 1)`, upjetResource + `.ExtractParamPath("a",true)`,
+		"p.F() + G()", "p.F(); G()", "p.F() // ()", "p.0()",
+	}
+	for _, seed := range seeds {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -82,6 +82,16 @@ func TestAVersionFrozenByTheFirstReleaseGoesThroughTheSecond(t *testing.T) {
 	}
 }
 
+func TestUpgradingACheckout(t *testing.T) {
+	versions, checkout := publish(t), released.Checkout(t, released.Last)
+	dir := scaffold(t, versions.last, "--replace", checkout)
+
+	command(t, checkout, "git", "checkout", "--quiet", command(t, versions.clone, "git", "rev-parse", "HEAD"))
+	command(t, dir, "go", "mod", "tidy")
+	command(t, dir, "make", "generate")
+	command(t, dir, "go", "build", "./...")
+}
+
 func TestUpgradingAProviderFromNew(t *testing.T) {
 	versions := publish(t)
 	dir := scaffold(t, versions.last, "--replace", released.Checkout(t, released.Last))

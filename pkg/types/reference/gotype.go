@@ -59,7 +59,7 @@ func (r *resource) settleSource(f types.Field, every bool) {
 	}
 }
 
-// choose is the table of references in docs/types.md.
+// choose is the table of references in docs/reference/types.md.
 func (p *planner) choose(d *draft, bound map[fieldKey]*draft) (types.Elem, string) {
 	r := p.resources[d.Resource]
 	elem, overridden := generatedElem(r, d.field)

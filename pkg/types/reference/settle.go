@@ -15,7 +15,7 @@ import (
 )
 
 // A settler decides the form of each field of one resource, with or without a
-// reference. It is the table of docs/types.md.
+// reference. It is the table of docs/reference/types.md.
 type settler struct {
 	*planner
 	r        *resource
