@@ -1,4 +1,3 @@
-comma := ,
 BENCH = go run -ldflags='-s -w' ./tools/bench $(if $(RUNS),-runs $(RUNS))
 
 .PHONY: bench
@@ -12,3 +11,8 @@ same-crds: ## Check that with --keep-float64 the CRDs are the stock chain's (ENT
 .PHONY: stock-after
 stock-after: ## Check that controller-gen, angryjet and upjet's resolver break nothing (ENTRIES=...)
 	$(BENCH) -only stock-after -entries $(or $(ENTRIES),hcloud)
+
+.PHONY: bench-e2e
+bench-e2e: ## Measure wake-ups, and creation beside a tool that re-applies, on a real API server
+	e2e/run ./overtime -run '^$$' -bench 'Chain|Dependents' -benchtime 3x
+	e2e/run ./overtime -run '^$$' -bench Reapplied -benchtime 5x

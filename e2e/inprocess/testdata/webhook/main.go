@@ -34,7 +34,7 @@ func main() {
 	if *plain {
 		setup = func(mgr ctrl.Manager) error { return ctrl.NewWebhookManagedBy(mgr, &v1beta1.Firewall{}).Complete() }
 	}
-	err := errors.Join(apis.AddToScheme(mgr.GetScheme()), setup(mgr),
+	err = errors.Join(apis.AddToScheme(mgr.GetScheme()), setup(mgr),
 		conversion.RegisterConversions(config.GetProvider(), nil, mgr.GetScheme()))
 	if err != nil {
 		log.Fatal(err)

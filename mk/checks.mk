@@ -1,0 +1,46 @@
+# The checks that need more than Go, or take minutes. With QUICK=1, as in .ci/run, each
+# leaves out its slowest tests, and make prints which. `make sweep` runs them all.
+CHECKS := race corpus test-install test-adopt e2e e2e-terraform
+.PHONY: sweep $(CHECKS)
+
+empty :=
+space := $(empty) $(empty)
+leave-out = $(if $(QUICK),-skip '$(subst $(space),|,$(strip $(1)))')
+
+sweep: ## Run the checks below in full, with the time of each
+	@hack/timed $(CHECKS)
+
+RACY := internal/connector internal/live internal/repo pkg/exact pkg/resolve
+GENERATORS := $(if $(QUICK),./internal/generate,./internal/generate/... ./pkg/pipeline/...)
+race: ## Run the run-time packages' and the generator's tests under the race detector
+	go test $(STRIP) -race -timeout=30m $(RACY:%=./%/...) $(GENERATORS) $(call leave-out,\
+		TestRandomHistories TestStringsResolveAsInCrossplane TestOutputNeverDependsOnSpeed/crds=true TestDamagedCache TestAKilledRun)
+
+ENTRIES_OF_CORPUS = $(or $(ENTRIES),$(if $(QUICK),hcloud,small))
+corpus: ## Plan the corpus, then generate, compile and install all but aws (ENTRIES=aws, BUILD=true)
+	go test $(STRIP) -tags=corpus -timeout=2h -run TestTheCorpus ./tools/score ./internal/discover/query
+	go test $(STRIP) -tags=corpus -timeout=2h -run TestTheCorpus ./cmd/typedref -count=1 -entries='$(ENTRIES_OF_CORPUS)'
+	e2e/run ./schemas -tags=corpus -timeout=3h -run TestEveryResourceOfTheCorpus -entries='$(ENTRIES_OF_CORPUS)' -build=$(or $(BUILD),false)
+
+test-install: ## Install the committed module, and upgrade to it from each release
+	go test $(STRIP) -tags=install -count=1 -timeout=30m ./internal/testkit/installtest $(call leave-out,\
+		TestTheInstalledCommandGenerates TestAVersionFrozen TestUpgradingACheckout)
+
+test-adopt: ## Run typedref adopt on a small provider of each generation
+	go test $(STRIP) -tags=adopt -count=1 -timeout=30m ./internal/adopt $(call leave-out,\
+		TestUpjetV1 TestTodaysRuntime TestAFamily TestWhatIsLeft TestAVersionThatCannotBeHad)
+
+e2e: ## Run providers on a real API server (E2E='-v ./datadog' picks tests)
+	e2e/run $(or $(E2E),./...) $(call leave-out,\
+		TestAppend TestControls TestResolution TestExactValues TestFaults TestSources TestUpgrade$$ TestGitHub \
+		TestCLI TestWithoutHooks TestFromASchemaToAReadyObject \
+		TestEditsByDefault TestListsAndConfigMaps TestWithItsHookOff TestATargetKindThatCannotBeRead \
+		TestFollowingAndDeletionOrder/(revoked|an_outage|an_upgrade|histories) \
+		TestSafety/(killed|down|upgraded) TestWhatPassesPlanInstalls/seed_1 TestStoredConfigsKeepTheirSettings)
+
+e2e-terraform: ## Run the tests of the CLI path on Terraform 1.5.7, in place of OpenTofu
+	E2E_CLI=terraform e2e/run ./github
+ifndef QUICK
+	E2E_CLI=terraform e2e/run ./inprocess -run TestCLI
+	E2E_CLI=terraform e2e/run ./datadog ./shapes ./newprovider ./safety
+endif
