@@ -19,8 +19,10 @@ help: ## List the targets
 demo: ## Regenerate the Datadog example, print its plan and resolve an SLO's monitorIds
 	cd examples/provider-datadog && go run $(STRIP) ./cmd/generator && go run $(STRIP) ./cmd/demo
 
+# The resolvers' benchmarks run once each, since they check their results.
 test: ## Run the tests that need only Go
 	$(call each,$(TESTED),go test $(STRIP) ./...)
+	go test $(STRIP) -run '^$$' -bench . -benchtime 1x ./tools/bench/resolvers
 
 generate: ## Regenerate the examples
 	$(call each,$(EXAMPLES),go run $(STRIP) ./cmd/generator)

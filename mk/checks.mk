@@ -10,11 +10,12 @@ leave-out = $(if $(QUICK),-skip '$(subst $(space),|,$(strip $(1)))')
 sweep: ## Run the checks below in full, with the time of each
 	@hack/timed $(CHECKS)
 
-RACY := internal/connector internal/live internal/repo pkg/exact pkg/resolve
-GENERATORS := $(if $(QUICK),./internal/generate,./internal/generate/... ./pkg/pipeline/...)
+RACY := $(if $(QUICK),\
+	./internal/live/access ./internal/live/persist ./internal/live/watch ./pkg/exact ./internal/generate,\
+	./internal/connector/... ./internal/live/... ./internal/repo/... ./internal/generate/... ./pkg/exact/... ./pkg/resolve/... ./pkg/pipeline/...)
 race: ## Run the run-time packages' and the generator's tests under the race detector
-	go test $(STRIP) -race -timeout=30m $(RACY:%=./%/...) $(GENERATORS) $(call leave-out,\
-		TestRandomHistories TestStringsResolveAsInCrossplane TestOutputNeverDependsOnSpeed/crds=true TestDamagedCache TestAKilledRun)
+	go test $(STRIP) -race -timeout=30m $(strip $(RACY)) $(call leave-out,\
+		TestRandomHistories TestOutputNeverDependsOnSpeed/crds=true TestDamagedCache TestNextRunMendsAKilledOne)
 
 ENTRIES_OF_CORPUS = $(or $(ENTRIES),$(if $(QUICK),hcloud,small))
 corpus: ## Plan the corpus, then generate, compile and install all but aws (ENTRIES=aws, BUILD=true)
@@ -24,7 +25,7 @@ corpus: ## Plan the corpus, then generate, compile and install all but aws (ENTR
 
 test-install: ## Install the committed module, and upgrade to it from each release
 	go test $(STRIP) -tags=install -count=1 -timeout=30m ./internal/testkit/installtest $(call leave-out,\
-		TestTheInstalledCommandGenerates TestAVersionFrozen TestUpgradingACheckout)
+		TestTheInstalledCommand TestAVersionFrozen TestUpgradingACheckout)
 
 test-adopt: ## Run typedref adopt on a small provider of each generation
 	go test $(STRIP) -tags=adopt -count=1 -timeout=30m ./internal/adopt $(call leave-out,\
@@ -32,7 +33,7 @@ test-adopt: ## Run typedref adopt on a small provider of each generation
 
 e2e: ## Run providers on a real API server (E2E='-v ./datadog' picks tests)
 	e2e/run $(or $(E2E),./...) $(call leave-out,\
-		TestAppend TestControls TestResolution TestExactValues TestFaults TestSources TestUpgrade$$ TestGitHub \
+		TestAppend TestControls TestResolution TestExactValues TestFaults TestSources TestUpgrade$$ TestAnSLOFollows TestGitHub \
 		TestCLI TestWithoutHooks TestFromASchemaToAReadyObject \
 		TestEditsByDefault TestListsAndConfigMaps TestWithItsHookOff TestATargetKindThatCannotBeRead \
 		TestFollowingAndDeletionOrder/(revoked|an_outage|an_upgrade|histories) \

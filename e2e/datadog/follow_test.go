@@ -7,7 +7,7 @@ import (
 )
 
 // Package overtime has the many cases. This one goes through the real plugin.
-func TestFollowingAndDeletionOrder(t *testing.T) {
+func TestAnSLOFollowsAndHoldsItsMonitor(t *testing.T) {
 	t.Parallel()
 	e := start(t, variant(t, "following", nil, pipeline.Follow(), pipeline.OrderDeletion()))
 	e.target(t, "first", "7")

@@ -93,7 +93,7 @@ func (n Node) Kind() Kind {
 	switch {
 	case !v.IsValid():
 		return None
-	case v.Kind() == reflect.Struct && v.Type().Implements(reflect.TypeFor[json.Marshaler]()):
+	case v.Kind() == reflect.Struct && encodesItself(v.Type()):
 		return JSON
 	case v.Kind() == reflect.Struct:
 		return Struct
@@ -103,6 +103,12 @@ func (n Node) Kind() Kind {
 		return Map
 	}
 	return Primitive
+}
+
+// encodesItself asserts a type, which Go caches. Type.Implements would search a kind's many methods each time.
+func encodesItself(t reflect.Type) bool {
+	_, is := reflect.Zero(reflect.PointerTo(t)).Interface().(json.Marshaler)
+	return is
 }
 
 // Fields yields those of a struct.

@@ -20,6 +20,9 @@ import (
 // uncalled supplies the methods that neither resolver calls.
 type uncalled struct{ resource.Terraformed }
 
+// GetManagementPolicies gives the default.
+func (uncalled) GetManagementPolicies() xpv2.ManagementPolicies { return nil }
+
 // Subnet is a small target. A larger one would favour typedref.
 type Subnet struct {
 	metav1.TypeMeta
