@@ -139,8 +139,15 @@ func TestASurveyFindsLinksAndChangesNothing(t *testing.T) {
 	n := referrer("a")
 	n.Spec.ForProvider.SetSelector = &xpv2.NamespacedSelector{MatchLabels: map[string]string{"tier": "web"}}
 	links, err := session.Survey(t.Context(), kinds.Scheme(), n)
-	if err != nil || len(links) < 2 || links[0].Name != "a" || links[1].Selection.Labels["tier"] != "web" {
-		t.Errorf("got %+v, %v", links, err)
+	if err != nil || len(links) != 3 {
+		t.Fatalf("got %+v, %v", links, err)
+	}
+	named, selected, held := links[0], links[1], links[2]
+	if named.Name != "a" || named.Reads == nil || selected.Selection.Labels["tier"] != "web" || selected.Reads == nil {
+		t.Errorf("the object waits for %+v and %+v", named, selected)
+	}
+	if held.Name != "a" || held.Reads != nil {
+		t.Errorf("the object holds %+v", held)
 	}
 	if n.Annotations[record.Annotation] != "" || n.Spec.ForProvider.One != nil {
 		t.Errorf("the object became %+v", n)
