@@ -92,6 +92,19 @@ func Native(v any) any {
 	})
 }
 
+// QuoteLarge puts the large integers of a state in quotes, in place. An SDKv2 plugin decodes
+// a state's JSON through float64, and reads a quoted number as that number.
+func QuoteLarge(attributes map[string]any) (changed bool) {
+	Map(attributes, func(v any) any {
+		if text, ok := number.LargeText(v); ok && number.IsInteger(text) {
+			changed = true
+			return text
+		}
+		return v
+	})
+	return changed
+}
+
 // HasUntypedPastInt64 reports whether a dynamic part of a value has an integer past
 // int64. With no type to say otherwise, that would be a string once it is in quotes.
 func HasUntypedPastInt64(v any, s *schema.Schema) (found bool) {

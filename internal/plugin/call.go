@@ -1,0 +1,76 @@
+package plugin
+
+import (
+	"context"
+	"time"
+
+	"github.com/pkg/errors"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/status"
+)
+
+const startedAgain = "it is started again, and if this recurs, report it to the plugin's authors"
+
+func (p *Process) request(m method) *request {
+	d := m.describe(p.protocol)
+	return &request{message: newMessage(d.Input()), method: d}
+}
+
+// call returns the answer together with the Diagnostics in it.
+func (p *Process) call(ctx context.Context, r *request) (message, error) {
+	answer := newMessage(r.method.Output())
+	if r.err != nil {
+		return answer, r.err
+	}
+
+	ctx, answered := context.WithCancel(ctx)
+	defer answered()
+	defer time.AfterFunc(p.patience/3, func() { p.watch(ctx) }).Stop()
+
+	name := "/" + string(r.method.Parent().FullName()) + "/" + string(r.method.Name())
+	if err := p.conn.Invoke(ctx, name, r.Interface(), answer.Interface()); err != nil {
+		return answer, p.explain(ctx, string(r.method.Name()), err)
+	}
+	return answer, diagnosticsOf(answer)
+}
+
+// watch kills a process that is frozen while a call waits. One that waits for its vendor still answers a health check.
+func (p *Process) watch(call context.Context) {
+	for {
+		check, cancel := context.WithTimeout(context.Background(), p.patience)
+		_, err := grpc_health_v1.NewHealthClient(p.conn).Check(check, &grpc_health_v1.HealthCheckRequest{Service: "plugin"})
+		cancel()
+		if status.Code(err) == codes.DeadlineExceeded {
+			p.hung.Store(true)
+			p.kill()
+			return
+		}
+		select {
+		case <-call.Done():
+			return
+		case <-time.After(p.patience / 3):
+		}
+	}
+}
+
+func (p *Process) explain(ctx context.Context, method string, err error) error {
+	switch code := status.Code(err); {
+	case p.hung.Load():
+		<-p.exited
+		return fault(Hung, "the plugin hung in %s, and was killed: %s", method, startedAgain)
+	case code == codes.DeadlineExceeded || errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return fault(Hung, "the plugin did not answer %s in time, and is started again: see whether the vendor can be reached", method)
+	case ctx.Err() != nil:
+		return errors.Wrap(ctx.Err(), method)
+	case code != codes.Unavailable && code != codes.Canceled:
+		return errors.Wrap(err, "the plugin fails in "+method)
+	}
+
+	p.Stop()
+	how := p.cmd.ProcessState.String()
+	if place := p.output.panicPlace(); place != "" {
+		how = "a panic in " + place
+	}
+	return fault(Crashed, "the plugin crashed (%s): %s", how, startedAgain)
+}

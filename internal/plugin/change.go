@@ -1,0 +1,130 @@
+package plugin
+
+import (
+	"context"
+
+	"github.com/pkg/errors"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/typedref/typedref/internal/object"
+	"github.com/typedref/typedref/internal/plugin/block"
+)
+
+const pluginsFault = "report it to the plugin's authors"
+
+// Validate returns Diagnostics for a configuration that the plugin refuses. It does not call the vendor.
+func (p *Process) Validate(ctx context.Context, r *Resource, config cty.Value) error {
+	req := p.about(r, method{"ValidateResourceTypeConfig", "ValidateResourceConfig"})
+	req.encode(req.edit("config"), config, r.Block.Type)
+	_, err := p.call(ctx, req)
+	return err
+}
+
+// A Plan is what the plugin would make of an object.
+type Plan struct {
+	// Forcing has the attributes that cannot change without a replacement.
+	Forcing []string
+
+	resource       *Resource
+	prior, planned Object
+	config         cty.Value
+}
+
+// IsEmpty reports whether there is nothing to do.
+func (plan Plan) IsEmpty() bool {
+	return block.Same(plan.prior.State, plan.planned.State)
+}
+
+// Changes returns the attributes that would get another value.
+func (plan Plan) Changes() []string {
+	return plan.resource.Block.Changes(plan.prior.State, plan.planned.State)
+}
+
+// Plan takes a valid configuration. What is at the ignored paths counts only for a creation.
+func (p *Process) Plan(ctx context.Context, r *Resource, prior Object, config cty.Value, ignored []object.Path) (Plan, error) {
+	wanted, err := block.Ignore(prior.State, config, ignored)
+	if err != nil {
+		return Plan{}, err
+	}
+	answer, planned, err := p.askForPlan(ctx, r, prior, wanted)
+	if err != nil {
+		return Plan{}, err
+	}
+
+	if answer.has("legacy_type_system") {
+		// SDKv2 plans values of its own, such as defaults, even where changes are ignored.
+		if kept, err := block.Ignore(prior.State, planned.State, ignored); err == nil {
+			planned.State = kept
+		}
+	} else if at, found := r.Block.Overruled(prior.State, wanted, planned.State); found {
+		return Plan{}, Diagnostics{{Path: at, Summary: "the plugin plans another value than it was given", Detail: pluginsFault}}
+	}
+
+	plan := Plan{resource: r, prior: prior, planned: planned, config: config}
+	if prior.Exists() {
+		var listed []object.Path
+		for _, at := range answer.list("requires_replace") {
+			listed = append(listed, pathOf(at))
+		}
+		plan.Forcing = block.Forcing(prior.State, planned.State, listed)
+	}
+	return plan, nil
+}
+
+func (p *Process) askForPlan(ctx context.Context, r *Resource, prior Object, config cty.Value) (message, Object, error) {
+	req := p.about(r, named("PlanResourceChange"))
+	req.setObject(r, places{"prior_state", "prior_private", "prior_identity"}, prior)
+	req.encode(req.edit("config"), config, r.Block.Type)
+	req.encode(req.edit("proposed_new_state"), r.Block.Propose(prior.State, config), r.Block.Type)
+	answer, err := p.call(ctx, req)
+	if err != nil {
+		return answer, r.Absent(), err
+	}
+
+	planned, err := answer.object(r, places{"planned_state", "planned_private", "planned_identity"})
+	if err == nil && planned.Exists() == config.IsNull() {
+		err = errors.New("the plugin's plan would create or delete an object unasked: " + pluginsFault)
+	}
+	return answer, planned, err
+}
+
+// PlanDeletion goes by the state alone.
+func (p *Process) PlanDeletion(ctx context.Context, r *Resource, prior Object) (plan Plan, err error) {
+	plan = Plan{resource: r, prior: prior, planned: Object{r.Block.Null(), prior.Private, prior.Identity}, config: r.Block.Null()}
+	if r.plansDestroy {
+		_, plan.planned, err = p.askForPlan(ctx, r, prior, plan.config)
+	}
+	return plan, err
+}
+
+// Apply returns the object as it is afterwards, even with an error: a creation can fail halfway.
+func (p *Process) Apply(ctx context.Context, plan Plan) (Object, error) {
+	r := plan.resource
+	req := p.about(r, named("ApplyResourceChange"))
+	req.encode(req.edit("prior_state"), plan.prior.State, r.Block.Type)
+	req.setObject(r, places{"planned_state", "planned_private", "planned_identity"}, plan.planned)
+	req.encode(req.edit("config"), plan.config, r.Block.Type)
+	if req.err != nil {
+		return plan.prior, req.err
+	}
+
+	answer, refusal := p.call(ctx, req)
+	if refusal != nil && !errors.As(refusal, &Diagnostics{}) {
+		return plan.prior, UnansweredError{refusal}
+	}
+	after, err := answer.object(r, places{"new_state", "private", "new_identity"})
+	if err != nil {
+		return plan.prior, UnansweredError{err}
+	}
+
+	after.State = cty.UnknownAsNull(after.State)
+	switch {
+	case refusal != nil && !after.Exists():
+		return plan.prior, refusal
+	case refusal == nil && plan.planned.Exists() && !after.Exists():
+		return plan.prior, UnansweredError{errors.New("the plugin reports a write, and then finds no object")}
+	case refusal == nil && !plan.planned.Exists() && after.Exists():
+		return after, errors.New("the plugin reports a deletion, and still has the object: " + pluginsFault)
+	}
+	return after, refusal
+}

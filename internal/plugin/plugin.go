@@ -1,0 +1,138 @@
+package plugin
+
+import (
+	"context"
+	"encoding/json"
+	"sync"
+
+	terraform "github.com/hashicorp/terraform-json"
+	"github.com/pkg/errors"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/typedref/typedref/internal/plugin/block"
+	"github.com/typedref/typedref/internal/schema/schemafile"
+)
+
+// A Plugin is a binary whose schemas are known.
+type Plugin struct {
+	Binary
+
+	// SettingsDigest and Digests are those of the provider block and of each resource.
+	SettingsDigest string
+	Digests        map[string]string
+
+	settings *block.Block
+	// resources are kept as JSON until they are used, since most of a large plugin's never are.
+	resources   map[string]func() *Resource
+	needsAsking bool
+}
+
+// A Resource is one of a plugin's types.
+type Resource struct {
+	Name  string
+	Block *block.Block
+
+	version      int64
+	digest       string
+	plansDestroy bool
+	// identity is cty.NilType for a resource that has none.
+	identity        cty.Type
+	identityVersion int64
+}
+
+// Open takes what Find does.
+func Open(ctx context.Context, path string) (*Plugin, error) {
+	binary, err := Find(path)
+	if err != nil {
+		return nil, err
+	}
+	s, err := binary.ReadSchemas(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	p := &Plugin{
+		Binary: binary, SettingsDigest: block.Digest(s.ConfigSchema), Digests: map[string]string{},
+		settings: block.Of(s.ConfigSchema.Block), resources: map[string]func() *Resource{}, needsAsking: !s.optional,
+	}
+	for name, schema := range s.ResourceSchemas {
+		p.Digests[name] = block.Digest(schema)
+		r := &Resource{Name: name, version: int64(schema.Version), digest: p.Digests[name], plansDestroy: s.plansDestroy}
+		r.setIdentity(s.ResourceIdentitySchemas[name])
+
+		schemafile.StripDescriptions(schema.Block)
+		text, err := json.Marshal(schema.Block)
+		if err != nil {
+			return nil, errors.Wrapf(err, "the schema of %s is malformed", name)
+		}
+		p.resources[name] = sync.OnceValue(func() *Resource {
+			var decoded terraform.SchemaBlock
+			_ = json.Unmarshal(text, &decoded) // It has been encoded.
+			r.Block = block.Of(&decoded)
+			return r
+		})
+	}
+	return p, nil
+}
+
+// Resource returns nil for a type that the plugin lacks.
+func (p *Plugin) Resource(name string) *Resource {
+	if get := p.resources[name]; get != nil {
+		return get()
+	}
+	return nil
+}
+
+func (r *Resource) setIdentity(s *terraform.IdentitySchema) {
+	if s == nil {
+		return
+	}
+	types := map[string]cty.Type{}
+	for name, a := range s.Attributes {
+		types[name] = a.IdentityType
+	}
+	r.identity, r.identityVersion = cty.Object(types), int64(s.Version)
+}
+
+// A Configuration is what a process is configured with, once.
+type Configuration struct {
+	// Owner keeps apart those that have the same settings.
+	Owner    string
+	Settings map[string]any
+	// TerraformVersion is what the plugin is told that it runs under.
+	TerraformVersion string
+}
+
+// configure returns a Fault when it fails.
+func (p *Plugin) configure(ctx context.Context, process *Process, c Configuration) error {
+	err := p.send(ctx, process, c)
+	if err == nil || errors.As(err, &Fault{}) {
+		return err
+	}
+	return fault(Rejected, "the plugin rejects its configuration, so correct the ProviderConfig or its credentials: %v", err)
+}
+
+func (p *Plugin) send(ctx context.Context, process *Process, c Configuration) error {
+	settings, err := p.settings.Configuration(c.Settings)
+	if mistake := (block.Mistake{}); errors.As(err, &mistake) {
+		return Diagnostics{{Path: mistake.Path, Summary: mistake.Problem}}
+	}
+	if p.needsAsking {
+		if _, err := process.askForSchemas(ctx); err != nil {
+			return err
+		}
+	}
+
+	r := process.request(method{"PrepareProviderConfig", "ValidateProviderConfig"})
+	r.encode(r.edit("config"), settings, p.settings.Type)
+	if _, err := process.call(ctx, r); err != nil {
+		return err
+	}
+
+	r = process.request(method{"Configure", "ConfigureProvider"})
+	r.setText("terraform_version", c.TerraformVersion)
+	r.encode(r.edit("config"), settings, p.settings.Type)
+	r.allowWriteOnly()
+	_, err = process.call(ctx, r)
+	return err
+}
