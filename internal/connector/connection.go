@@ -7,7 +7,6 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/pkg/errors"
 
@@ -39,23 +38,23 @@ type connection struct {
 }
 
 func newConnection(k *Connector, j *Job) *connection {
-	c := &connection{Job: j, private: privateState{j.ledger.memory, j.hidden}}
-	c.writes = &operation.Runner{Kube: k.Kube, Guard: k.Guard, Memory: j.ledger.memory, Background: k.Background, Hide: c.hideError}
+	c := &connection{Job: j, private: privateState{j.Memory, j.hidden}}
+	c.writes = &operation.Runner{Kube: k.Kube, Guard: k.Guard, Memory: j.Memory, Background: k.Background, Hide: c.hideError}
 	c.converge = converge.Checker{
 		Resource: j.Resource,
 		Blank:    object.Blank(j.Resource),
 		Carried:  j.Carried,
 		Hidden:   j.hidden,
 		Guard:    k.Guard,
-		Memory:   j.ledger.memory,
+		Memory:   j.Memory,
 		State:    j.route.State,
 	}
 	c.lateInit = &lateinit.Turn{
 		Resource: j.Resource,
-		Allowed:  !j.Deleting && allows(j.Resource, xpv2.ManagementActionLateInitialize),
+		Allowed:  j.MayLateInitialize(),
 		Once:     fieldspec.FromNew(j.Config),
 		Record:   &j.ledger.Record,
-		Memory:   j.ledger.memory,
+		Memory:   j.Memory,
 		Carried:  j.Carried,
 		Plugin:   validator{j},
 	}

@@ -2,12 +2,10 @@ package connector
 
 import (
 	"context"
-	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/crossplane/upjet/v2/pkg/resource"
 	"github.com/crossplane/upjet/v2/pkg/terraform"
@@ -97,15 +95,4 @@ type writing struct {
 func (w writing) Observe(_ context.Context, mg xpresource.Managed) (managed.ExternalObservation, error) {
 	mg.SetConditions(resource.AsyncOperationOngoingCondition())
 	return managed.ExternalObservation{ResourceExists: true, ResourceUpToDate: true}, w.failure
-}
-
-// allows reports whether the management policies allow any of some actions.
-func allows(mg xpresource.Managed, actions ...xpv2.ManagementAction) bool {
-	policies := mg.GetManagementPolicies()
-	isAllowed := func(action xpv2.ManagementAction) bool { return slices.Contains(policies, action) }
-	return len(policies) == 0 || isAllowed(xpv2.ManagementActionAll) || slices.ContainsFunc(actions, isAllowed)
-}
-
-func mayWrite(mg xpresource.Managed) bool {
-	return allows(mg, xpv2.ManagementActionCreate, xpv2.ManagementActionUpdate)
 }

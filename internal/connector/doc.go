@@ -1,5 +1,5 @@
 // Package connector is what holds between a managed resource and Terraform, whichever
-// way leads there. Each way is a [Route], in a package of its own: cli and inprocess.
+// way leads there. Each way is a [Route], in a package of its own: cli, inprocess and direct.
 //
 //	Connect   checks the spec, reads its Secrets, and has the route connect
 //	Observe   reads, late-initializes, and holds back an update that has no effect
@@ -17,5 +17,6 @@
 //	converge    what differs, and updates that change nothing
 //	operation   writes, and what is remembered of them
 //	applied     what must be known of them after a restart
+//	stored      Terraform's state, for the route that has no other place for it
 //	guard       the tie to the controller and its manager
 package connector

@@ -26,7 +26,7 @@ type moves struct {
 
 // undoRefused has the resolver take back each that would replace the object, or name another.
 func (m moves) undoRefused(ctx context.Context) error {
-	tr, memory := m.job.Resource, m.job.ledger.memory
+	tr, memory := m.job.Resource, m.job.Memory
 	forcing := memory.Forcing
 	memory.Forcing = nil
 	if tr.GetID() == "" && !session.CreationSucceeded(tr) {

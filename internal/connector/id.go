@@ -6,7 +6,23 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/number"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 )
+
+// UseNumericIDInSchema calls UseNumericID if the hook is on and the schema's id is a number.
+func (j *Job) UseNumericIDInSchema() {
+	r := j.Config.TerraformResource
+	if j.NumericID && r != nil && r.Schema["id"] != nil && tfschema.IsNumber(r.Schema["id"].Type) {
+		j.UseNumericID(func() string { return "" })
+	}
+}
+
+// IsUnnamed reports whether an id is upjet's stand-in for a resource yet to be created, and not to be read:
+// "" is not a number, or would go to the vendor as an ID.
+func (j *Job) IsUnnamed(id any) bool {
+	return id == "" && (j.numericID || j.Deleting || fieldspec.UnnamedIsAbsent(j.Config))
+}
 
 // UseNumericID makes the resource's id a decimal string wherever upjet handles
 // it. Terraform reads such a string as a number. missing gives the id of a

@@ -46,12 +46,12 @@ func (i inheritance) check(o managed.ExternalObservation, readErr error) error {
 	if problem == "" && len(emptied) > 0 && !o.ResourceUpToDate {
 		problem = emptied[0].String() + ", and an empty value was not sent before: to keep the vendor's, remove the field"
 	}
-	if problem != "" && mayWrite(tr) && !sendsAsWritten(tr) {
+	if problem != "" && j.MayWrite() && !sendsAsWritten(tr) {
 		return errors.Errorf(`%s; to send it as it is written, set the annotation %s to "true"`, problem, asWrittenAnnotation)
 	}
 
 	// An empty list shows only in a plan, and an object that is only observed may yet be managed.
-	undecided := problem != "" && !mayWrite(tr)
+	undecided := problem != "" && !j.MayWrite()
 	unplanned := len(emptied) > 0 && (readErr != nil || !j.route.Planned())
 	j.ledger.inherited = undecided || unplanned
 	return nil

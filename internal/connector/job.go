@@ -2,14 +2,17 @@ package connector
 
 import (
 	"context"
+	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/crossplane/upjet/v2/pkg/resource"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/typedref/typedref/internal/connector/applied"
 	"github.com/typedref/typedref/internal/connector/carried"
+	"github.com/typedref/typedref/internal/connector/guard"
 	"github.com/typedref/typedref/internal/connector/numbers"
 	"github.com/typedref/typedref/internal/connector/operation"
 	"github.com/typedref/typedref/internal/connector/redact"
@@ -34,6 +37,9 @@ type Job struct {
 	Setup   *secrets.Setup
 	Refusal *Refusal
 	Carried *carried.Fields
+	Memory  *operation.Memory
+	// Guard may be nil.
+	Guard *guard.Guard
 
 	// These depend on the route's habits, and so are set once it has been opened.
 	Secrets *secrets.Spec
@@ -42,6 +48,7 @@ type Job struct {
 	// Sent is the configuration that Terraform gets. It is set while the route connects.
 	Sent map[string]any
 
+	policies xpv2.ManagementPolicies
 	route    Route
 	habits   Habits
 	ledger   *ledger
@@ -68,6 +75,9 @@ func newJob(ctx context.Context, k *Connector, tr resource.Terraformed, memory *
 		Setup:    secrets.NewSetup(k.SetupFn, k.Kube, k.Guard, hidden),
 		Refusal:  &Refusal{resource: tr, deleting: meta.WasDeleted(tr)},
 		Carried:  carried.Of(tr, k.Config.TerraformResource),
+		Memory:   memory,
+		Guard:    k.Guard,
+		policies: slices.Clone(tr.GetManagementPolicies()),
 		ledger:   openLedger(k.Kube, tr, memory),
 		hidden:   hidden,
 	}
@@ -91,7 +101,7 @@ func newJob(ctx context.Context, k *Connector, tr resource.Terraformed, memory *
 	}
 	j.Secrets = &secrets.Spec{
 		Resource: tr,
-		MayWrite: mayWrite(tr),
+		MayWrite: j.MayWrite(),
 		Carried:  j.Carried,
 		Reads:    reads,
 		Guard:    k.Guard,
@@ -101,6 +111,22 @@ func newJob(ctx context.Context, k *Connector, tr resource.Terraformed, memory *
 		LastSent: j.lastSecrets,
 	}
 	return j
+}
+
+// Allows reports whether the management policies allow any of some actions.
+func (j *Job) Allows(actions ...xpv2.ManagementAction) bool {
+	isAllowed := func(action xpv2.ManagementAction) bool { return slices.Contains(j.policies, action) }
+	return len(j.policies) == 0 || isAllowed(xpv2.ManagementActionAll) || slices.ContainsFunc(actions, isAllowed)
+}
+
+// MayWrite reports whether they allow a creation or an update.
+func (j *Job) MayWrite() bool {
+	return j.Allows(xpv2.ManagementActionCreate, xpv2.ManagementActionUpdate)
+}
+
+// MayLateInitialize is false too for an object that is being deleted.
+func (j *Job) MayLateInitialize() bool {
+	return !j.Deleting && j.Allows(xpv2.ManagementActionLateInitialize)
 }
 
 // lastSecrets is nil when there is no telling what was sent, as for an import.

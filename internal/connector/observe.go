@@ -80,7 +80,7 @@ func (c *connection) observe(ctx context.Context) (managed.ExternalObservation, 
 	if c.route.Planned() && c.lateInit.End() {
 		o.ResourceLateInitialized = true
 	}
-	if c.route.Planned() && allows(c.Resource, xpv2.ManagementActionUpdate) {
+	if c.route.Planned() && c.Allows(xpv2.ManagementActionUpdate) {
 		o.ResourceUpToDate, err = c.holdsBackUpdate(ctx, o.ResourceUpToDate)
 	}
 	return o, err
@@ -155,7 +155,7 @@ func (c *connection) holdsBackUpdate(ctx context.Context, upToDate bool) (bool, 
 // updateRecord counts the secrets as sent once nothing differs, and when there is no telling what was.
 func (c *connection) updateRecord(o managed.ExternalObservation, err error) {
 	l, memory := c.ledger, c.ledger.memory
-	compared := c.route.Planned() && allows(c.Resource, xpv2.ManagementActionUpdate)
+	compared := c.route.Planned() && c.Allows(xpv2.ManagementActionUpdate)
 	inSync := err == nil && compared && o.ResourceUpToDate && c.changing == nil
 	if inSync || !c.Secrets.HasUnsent() {
 		memory.Secrets = c.Secrets.Next()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pkg/errors"
 
+	"github.com/typedref/typedref/internal/generate/upjetgen"
 	"github.com/typedref/typedref/internal/generate/wire"
 	"github.com/typedref/typedref/internal/repo/layout"
 	"github.com/typedref/typedref/internal/repo/tree"
@@ -37,6 +38,8 @@ type input struct {
 	inv    *inventory
 	// module has go.mod and go.sum.
 	module tree.Files
+	// direct is nil for a provider that runs the CLI.
+	direct *upjetgen.Direct
 }
 
 func readInput(c Config) (in input, err error) {
@@ -49,6 +52,10 @@ func readInput(c Config) (in input, err error) {
 		return input{}, err
 	}
 	in.header, err = readHeader(c.Root)
+	if err != nil {
+		return input{}, err
+	}
+	in.direct, err = c.readDirect()
 	if err != nil {
 		return input{}, err
 	}
@@ -92,8 +99,8 @@ func (c Config) hookSet() (wire.Set, error) {
 	if err == nil && c.Follow && !on.Has(wire.PersistReferences) {
 		err = errors.Errorf("following references needs the hook %s: leave that on, or do not ask to follow", wire.PersistReferences)
 	}
-	if err == nil && c.isWhole() && !on.Has(wire.Guard) {
-		err = errors.Errorf("without the hook %s, Terraform could evaluate a ProviderConfig's settings: leave it on", wire.Guard)
+	if err == nil && (c.isWhole() || c.Direct) && !on.Has(wire.Guard) {
+		err = errors.Errorf("a provider that talks to its plugin directly needs the hook %s: leave it on", wire.Guard)
 	}
 	return on, err
 }

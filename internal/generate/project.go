@@ -3,6 +3,9 @@ package generate
 import (
 	"cmp"
 	"encoding/json"
+	"path/filepath"
+
+	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/generate/upjetgen"
 	"github.com/typedref/typedref/internal/pluginfields"
@@ -67,4 +70,19 @@ func (c Config) whole() *upjetgen.Whole {
 		w.Schemas[name] = c.Project.Schema.Resources[name]
 	}
 	return w
+}
+
+// readDirect takes the schema of a provider that is configured in Go from where upjet's template has it.
+func (c Config) readDirect() (*upjetgen.Direct, error) {
+	switch {
+	case c.isWhole():
+		s := c.Project.Schema
+		return &upjetgen.Direct{Version: c.Project.Config.Plugin.Version, Settings: s.Settings, Resources: s.Resources}, nil
+	case !c.Direct:
+		return nil, nil
+	case c.Project != nil:
+		return &upjetgen.Direct{Resources: c.Project.Schema.Resources}, nil
+	}
+	s, err := project.ReadSchema(filepath.Join(c.Root, project.SchemaFile), project.Pick{})
+	return &upjetgen.Direct{Resources: s.Resources}, errors.Wrap(err, "pipeline.Direct needs the plugin's schema in "+project.SchemaFile)
 }

@@ -25,7 +25,7 @@ func renderTypes(ctx context.Context, in input, formatter gofile.Formatter, plan
 	for i, s := range in.scopes {
 		c := upjetgen.Config{
 			Scope: s, Plan: plans[i], Header: in.header, AtomicSets: in.hooks.Has(wire.AtomicSets),
-			TypedValues: in.hooks.Has(wire.TypedValues), RequireReferences: in.RequireReferences, Whole: whole,
+			TypedValues: in.hooks.Has(wire.TypedValues), RequireReferences: in.RequireReferences, Whole: whole, Direct: in.direct,
 			Kept: in.inv.kept, Declared: in.inv.declared, HasHandWritten: in.disk.HasHandWritten,
 		}
 		if in.Standalone {
@@ -74,6 +74,12 @@ func finishFile(f upjetgen.File, hooks wire.Set, formatter gofile.Formatter) par
 	switch f.Role {
 	case upjetgen.Example:
 		return part{files: tree.Files{f.Name: f.Content}}
+	case upjetgen.DirectSetup:
+		src, err := wire.Setup(f.Name, f.Content, upjetgen.PluginSchema)
+		if err != nil {
+			return failed(f.Resource, err)
+		}
+		return formatted(formatter, f.Resource, f.Name, src)
 	case upjetgen.Controller:
 		kind := wire.Kind{Converts: f.Converts, Secrets: f.Secrets, ConfigMaps: f.ConfigMaps}
 		for _, carriage := range f.Carried {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/typedref/typedref/internal/connector"
 	"github.com/typedref/typedref/internal/connector/cli"
+	"github.com/typedref/typedref/internal/connector/direct"
 	"github.com/typedref/typedref/internal/connector/inprocess"
 	"github.com/typedref/typedref/internal/connector/operation"
 )
@@ -48,11 +49,16 @@ func (h Hooks) connector(
 	return k
 }
 
-// NewConnector returns a connector that runs the Terraform CLI.
+// NewConnector returns a connector that runs the Terraform CLI, or that talks to the plugin
+// itself if direct.Use has been called on the options that the resource's config is from.
 func (h Hooks) NewConnector(
 	kube client.Client, ws controller.Store, sf terraform.SetupFn, cfg *config.Resource, opts ...controller.Option,
 ) managed.ExternalConnector {
-	return h.connector(kube, sf, cfg, cfg != nil && cfg.UseAsync, cli.Opener(ws, opts...))
+	open := cli.Opener(ws, opts...)
+	if plugin := direct.Serving(cfg); plugin != nil {
+		open = plugin.Open
+	}
+	return h.connector(kube, sf, cfg, cfg != nil && cfg.UseAsync, open)
 }
 
 // NewTerraformPluginSDKConnector returns a connector that calls an SDKv2

@@ -91,6 +91,12 @@ func OrderDeletion() Option {
 	return Option{func(s *settings) { s.OrderDeletion = true }}
 }
 
+// Direct has the provider talk to its Terraform plugin itself wherever it would run the CLI.
+// It reads the schema from config/schema.json. Package direct has the run-time options.
+func Direct() Option {
+	return Option{func(s *settings) { s.Direct = true }}
+}
+
 // WithOutput prints retyped fields and warnings to w, not to standard output.
 func WithOutput(w io.Writer) Option {
 	return Option{func(s *settings) { s.output = w }}

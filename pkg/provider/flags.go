@@ -9,11 +9,14 @@ import (
 	"time"
 
 	"github.com/pkg/errors"
+
+	"github.com/typedref/typedref/pkg/direct"
 )
 
 type options struct {
 	debug, leaderElection, managementPolicies, printPlugin     bool
 	sync, poll, pollStateMetric                                time.Duration
+	plugin                                                     direct.Options
 	maxReconcileRate                                           int
 	metricsAddress, healthAddress, namespace, terraformVersion string
 }
@@ -28,15 +31,18 @@ func (p Provider) parse(args []string, stderr io.Writer) (o options, err error) 
 	f.DurationVar(&o.poll, "poll", 10*time.Minute, "how often to check each resource for drift")
 	f.DurationVar(&o.pollStateMetric, "poll-state-metric", 5*time.Second, "how often to count resources by their state")
 	f.IntVar(&o.maxReconcileRate, "max-reconcile-rate", 10, "reconciles a second, and at once for each kind")
+	f.StringVar(&o.plugin.Path, "plugin", "", "the Terraform plugin's binary, or a folder that has it ($"+direct.PathVariable+")")
+	f.IntVar(&o.plugin.Processes, "plugin-processes", direct.DefaultProcesses, "how many processes of the plugin may run at once")
+	f.DurationVar(&o.plugin.Idle, "plugin-idle", direct.DefaultIdle, "how long one of those runs on without a call")
 	f.BoolVar(&o.printPlugin, "print-plugin", false, "print a Terraform configuration that installs the plugin, and exit")
 	f.BoolVar(&o.leaderElection, "l", false, "the same as --leader-election")
 
 	f.BoolVar(&o.leaderElection, "leader-election", false, "let only one replica work at a time")
-	f.StringVar(&o.namespace, "pod-namespace", "", "the namespace of the leader's lease, if not the pod's own")
+	f.StringVar(&o.namespace, "pod-namespace", "", "the namespace of the leader's lease and of cluster-scoped objects' states")
 	f.BoolVar(&o.managementPolicies, "enable-management-policies", true, "honour managementPolicies and initProvider")
 	f.StringVar(&o.metricsAddress, "metrics-bind-address", ":8080", "where to serve /metrics, or 0 for nowhere")
 	f.StringVar(&o.healthAddress, "health-probe-bind-address", ":8081", "where to serve /healthz and /readyz, or 0 for nowhere")
-	f.StringVar(&o.terraformVersion, "terraform-version", "1.5.7", "the version to write into Terraform's state")
+	f.StringVar(&o.terraformVersion, "terraform-version", "1.5.7", "the version of Terraform that its state and the plugin are told")
 	withVariable := []string{
 		"leader-election", "pod-namespace", "enable-management-policies",
 		"metrics-bind-address", "health-probe-bind-address", "terraform-version",
@@ -59,7 +65,10 @@ func (p Provider) parse(args []string, stderr io.Writer) (o options, err error) 
 		err = errors.Errorf("unexpected argument %q: give a flag its value as --flag=value", f.Arg(0))
 	case o.maxReconcileRate < 1 || min(o.sync, o.poll, o.pollStateMetric) <= 0:
 		err = errors.New("--max-reconcile-rate, --sync, --poll and --poll-state-metric must be above 0")
+	case o.plugin.Processes < 1 || o.plugin.Idle <= 0:
+		err = errors.New("--plugin-processes and --plugin-idle must be above 0")
 	}
+	o.plugin.Namespace = o.namespace
 	if err != nil {
 		fmt.Fprintln(stderr, err)
 	}

@@ -32,6 +32,7 @@ import (
 
 	"github.com/typedref/typedref/internal/connector/settings"
 	"github.com/typedref/typedref/internal/live/access"
+	"github.com/typedref/typedref/pkg/direct"
 )
 
 func (p Provider) run(ctx context.Context, o options, stderr io.Writer) error {
@@ -50,6 +51,7 @@ func (p Provider) run(ctx context.Context, o options, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
+	mgr = direct.WithOptions(mgr, o.plugin)
 	options := p.controllerOptions(o)
 	// Crossplane grants this to a provider whose package has the capability SafeStart.
 	err = access.New(mgr.GetClient()).Allowed(ctx, extv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))

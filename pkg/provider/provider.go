@@ -19,7 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// A Provider runs its resources through the Terraform CLI.
+// A Provider talks to its plugin itself if it was generated to, and else runs the Terraform CLI.
 type Provider struct {
 	// Name tells this provider's leader election from others'.
 	Name string

@@ -10,6 +10,7 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/number"
+	"github.com/typedref/typedref/internal/schema/tfvalue"
 )
 
 // Quoting the state file is not enough for a write. Within one apply or
@@ -58,7 +59,7 @@ func quotePlan(path string) error {
 	if err != nil {
 		return err
 	}
-	quoteLarge(attributesOf(state))
+	tfvalue.QuoteLarge(attributesOf(state))
 
 	var edited bytes.Buffer
 	out := zip.NewWriter(&edited)

@@ -13,14 +13,12 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/crossplane/upjet/v2/pkg/controller"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/connector"
 	"github.com/typedref/typedref/internal/connector/carried"
 	"github.com/typedref/typedref/internal/connector/operation"
 	"github.com/typedref/typedref/internal/connector/template"
-	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
 // Opener takes the arguments of upjet's controller.NewConnector.
@@ -32,19 +30,12 @@ func Opener(store controller.Store, opts ...controller.Option) connector.Opener 
 			dir:   filepath.Join(os.TempDir(), string(job.Resource.GetUID())),
 			label: labelOf(job.Resource.GetName()),
 		}
-		if job.NumericID && hasNumericID(job.Config.TerraformResource) {
-			w.numericID = true
-			job.UseNumericID(func() string { return "" })
-		}
+		job.UseNumericIDInSchema()
 		// upjet plans next, on the file that a refresh has just rewritten.
 		job.Finally(config.FromTerraform, func(map[string]any) error { return w.prepare(nil) })
 		w.upjet = controller.NewConnector(job.Kube, w, job.Setup.Get, job.Config, opts...)
 		return w
 	}
-}
-
-func hasNumericID(r *schema.Resource) bool {
-	return r != nil && r.Schema["id"] != nil && tfschema.IsNumber(r.Schema["id"].Type)
 }
 
 // labelOf returns the resource's name in Terraform, which must be an identifier.
@@ -61,7 +52,6 @@ type workspace struct {
 	upjet      managed.ExternalConnector
 	store      controller.Store
 	dir, label string
-	numericID  bool
 	main       mainFile
 	// holdsLarge is set once a large integer has been seen in the state.
 	holdsLarge bool

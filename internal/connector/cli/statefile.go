@@ -9,7 +9,6 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/number"
-	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/internal/schema/tfvalue"
 )
 
@@ -36,7 +35,7 @@ func (w *workspace) prepare(more func(attributes map[string]any) (changed bool))
 	if more != nil && more(attrs) {
 		changed = true
 	}
-	if job.Numbers && quoteLarge(attrs) {
+	if job.Numbers && tfvalue.QuoteLarge(attrs) {
 		changed, w.holdsLarge = true, true
 	}
 	if job.IDToString(attrs) {
@@ -50,26 +49,13 @@ func (w *workspace) prepare(more func(attributes map[string]any) (changed bool))
 		delete(instance, "status")
 		changed = true
 	}
-	if attrs["id"] == "" && (w.numericID || job.Deleting || fieldspec.UnnamedIsAbsent(job.Config)) {
-		// upjet's stand-in for a resource yet to be created. There is nothing to
-		// read, and "" is not a number, or would go to the vendor as an ID.
+	if job.IsUnnamed(attrs["id"]) {
 		state["resources"], changed = []any{}, true
 	}
 	if !changed {
 		return nil
 	}
 	return errors.Wrap(w.write(stateFile, state), "cannot write Terraform's state")
-}
-
-func quoteLarge(attrs map[string]any) (changed bool) {
-	tfvalue.Map(attrs, func(v any) any {
-		if text, ok := number.LargeText(v); ok && number.IsInteger(text) {
-			changed = true
-			return text
-		}
-		return v
-	})
-	return changed
 }
 
 // unquote is for a number that prepare has quoted, and that Terraform had no cause to rewrite.

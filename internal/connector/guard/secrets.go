@@ -129,3 +129,11 @@ func (g *Guard) Watch(reader types.NamespacedName, key client.ObjectKey, read fu
 	g.secrets.note(reader, key, contentOf(found, err))
 	return found, err
 }
+
+// Lacks reports whether a Secret is known not to exist.
+func (g *Guard) Lacks(ctx context.Context, key client.ObjectKey) bool {
+	if g == nil || !g.watches.start(ctx, secretKind()) {
+		return false
+	}
+	return g.watches.synced(secretKind()) && g.watches.version(ctx, secretKind(), key) == ""
+}

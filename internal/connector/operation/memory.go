@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/cache"
 
 	"github.com/typedref/typedref/internal/connector/applied"
+	"github.com/typedref/typedref/internal/connector/stored"
 )
 
 // Memories are those of one controller.
@@ -60,6 +61,8 @@ type Memory struct {
 	// Validated is the last generation in which no late-initialized field conflicted.
 	Validated int64
 	Updates   Updates
+	// Stored is for a route that keeps Terraform's state itself.
+	Stored stored.Memory
 }
 
 // A Failure is that of a write in the background.

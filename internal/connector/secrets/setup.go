@@ -33,6 +33,7 @@ type Setup struct {
 	// A SetupFn may keep its client, and read again at any time.
 	mu          sync.Mutex
 	credentials []string
+	config      xpresource.ProviderConfig
 }
 
 // NewSetup returns one that gives each credential to hidden.
@@ -82,6 +83,19 @@ func (s *Setup) Credentials() []string {
 	return s.credentials
 }
 
+// ProviderConfig returns a copy of the last that has been read, or nil.
+func (s *Setup) ProviderConfig() xpresource.ProviderConfig {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.config
+}
+
+func (s *Setup) noteConfig(read xpresource.ProviderConfig) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.config = read.DeepCopyObject().(xpresource.ProviderConfig)
+}
+
 // IsFromSecret reports whether one of those has a text in it.
 func (s *Setup) IsFromSecret(text string) bool {
 	return slices.ContainsFunc(s.Credentials(), func(held string) bool { return strings.Contains(held, text) })
@@ -123,10 +137,15 @@ func (c setupClient) Get(ctx context.Context, key client.ObjectKey, into client.
 	} else {
 		err = read()
 	}
-	if err == nil {
-		c.setup.guard.Hold(ctx, c.user, into)
+	if err != nil {
+		return err
 	}
-	return err
+
+	if config, isConfig := into.(xpresource.ProviderConfig); isConfig {
+		c.setup.noteConfig(config)
+	}
+	c.setup.guard.Hold(ctx, c.user, into)
+	return nil
 }
 
 // Create lets a ProviderConfigUsage go unrecorded in a namespace that is being deleted, which

@@ -37,6 +37,8 @@ type Config struct {
 	RequireReferences bool
 	// Whole, if set, adds a ProviderConfig and an example of each kind.
 	Whole *Whole
+	// Direct, if set, has the provider talk to its plugin itself.
+	Direct *Direct
 	// FeaturesPackage is imported when the provider names none.
 	FeaturesPackage string
 	// Kept has the Go files that stay in the tree: hand-written ones, and the
@@ -95,12 +97,14 @@ type File struct {
 // Role tells apart the files that later stages treat differently.
 type Role int
 
-// Source is any Go file that is neither a Controller nor Terraformed.
+// Source is any Go file that has no other role.
 const (
 	Source Role = iota
 	Controller
 	Terraformed
 	Example
+	// DirectSetup sets up controllers that are to talk to the plugin.
+	DirectSetup
 )
 
 // New checks the provider's templates.

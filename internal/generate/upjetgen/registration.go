@@ -18,6 +18,9 @@ func (g *Generator) Shared(mains bool) Output {
 	out.attempt("", func() error { return g.register(&out) })
 	out.attempt("", func() error { return g.setup(&out, mains) })
 	g.examples(&out)
+	if g.Direct != nil {
+		out.attempt("", func() error { return g.pluginSchema(&out) })
+	}
 	if g.Whole != nil {
 		out.attempt("", func() error { return g.providerConfig(&out) })
 	}
@@ -100,10 +103,19 @@ func (g *Generator) setup(out *Output, mains bool) error {
 
 func (g *Generator) setupFile(out *Output, suffix string, dirs []string) error {
 	// A kind's package must not hide what the template itself uses.
-	imports := gofile.NewImports("", "controller", "ctrl", "error", "nil", "mgr", "o")
-	return g.emit(out, g.Scope.Dir(layout.Controllers, "zz"+suffix+"_setup.go"),
-		g.templates.setup, path.Base(g.Scope.Dir(layout.APIs)), imports,
+	imports := gofile.NewImports("", "controller", "ctrl", "error", "nil", "mgr", "o", "pluginSchema")
+	src, err := g.render(g.templates.setup, path.Base(g.Scope.Dir(layout.APIs)), imports,
 		vars{"Group": suffix, "Aliases": g.qualifiers(imports, dirs)})
+	if err != nil {
+		return err
+	}
+
+	role := Source
+	if g.Direct != nil {
+		role = DirectSetup
+	}
+	out.add(g.Scope.Dir(layout.Controllers, "zz"+suffix+"_setup.go"), src, role)
+	return nil
 }
 
 func (g *Generator) qualifiers(imports *gofile.Imports, dirs []string) []string {

@@ -11,6 +11,7 @@ import (
 
 const (
 	exactPath      = "github.com/typedref/typedref/pkg/exact"
+	directPath     = "github.com/typedref/typedref/pkg/direct"
 	exactJSONPath  = exactPath + "/exactjson"
 	resolvePath    = "github.com/typedref/typedref/pkg/resolve"
 	persistPath    = resolvePath + "/persist"

@@ -1,0 +1,139 @@
+package direct
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+
+	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/upjet/v2/pkg/config"
+	"github.com/crossplane/upjet/v2/pkg/resource"
+	"github.com/pkg/errors"
+
+	"github.com/typedref/typedref/internal/connector/stored"
+	"github.com/typedref/typedref/internal/number"
+	"github.com/typedref/typedref/internal/plugin"
+)
+
+// find returns the object as the vendor has it now.
+func (r *route) find(ctx context.Context) (plugin.Object, error) {
+	known, mayWrite := r.memory.State, r.job.MayWrite()
+	renamed := known != nil && known.UID == r.uid && !known.IsOf(r.uid, r.request.name)
+	switch {
+	case known != nil && known.IsOf(r.uid, r.request.name) && (mayWrite || !r.memory.Imported):
+		return r.readKnown(ctx)
+	case !mayWrite:
+		return r.importByID(ctx)
+	}
+
+	// An external name that is edited picks another object. If there is none, the object stays, so that no second is made.
+	found, err := r.readRebuilt(ctx, !renamed)
+	if renamed && err == nil && !found.Exists() {
+		return r.readKnown(ctx)
+	}
+	return found, err
+}
+
+func (r *route) readKnown(ctx context.Context) (plugin.Object, error) {
+	r.state = r.memory.State
+	known := r.memory.Object
+	if r.job.Secrets.HasUnsent() {
+		attributes, err := r.State()
+		if err != nil {
+			return r.resource.Absent(), err
+		}
+		if r.job.Secrets.ForgetUnsent(attributes, r.job.Sent) {
+			r.state, known = new(*r.state), plugin.Object{}
+			r.state.Attributes, _ = json.Marshal(attributes) // It was decoded from JSON.
+		}
+	}
+	return r.read(ctx, known)
+}
+
+// read starts from the route's state, unless that has been restored already.
+func (r *route) read(ctx context.Context, known plugin.Object) (found plugin.Object, err error) {
+	err = r.with(ctx, func(p *plugin.Process) error {
+		if !known.Exists() {
+			known, err = p.Restore(ctx, r.resource, r.state.Saved)
+		}
+		if err == nil && known.Exists() {
+			found, err = p.Read(ctx, r.resource, known)
+		}
+		return err
+	})
+	return found, err
+}
+
+func (r *route) importByID(ctx context.Context) (found plugin.Object, err error) {
+	if r.request.importID == "" {
+		return r.resource.Absent(), nil
+	}
+	err = r.with(ctx, func(p *plugin.Process) error {
+		found, err = p.Import(ctx, r.resource, r.request.importID)
+		return err
+	})
+	r.memory.Imported = true
+	return found, errors.Wrap(err, "cannot import")
+}
+
+// readRebuilt makes a state of the object alone, as upjet does. That needs no importer, and takes
+// the arguments that a vendor never returns to be as the spec has them.
+func (r *route) readRebuilt(ctx context.Context, withStatus bool) (plugin.Object, error) {
+	j, id := r.job, r.resource.Block.Fields["id"]
+	if id != nil && j.IsUnnamed(r.request.id) {
+		return r.resource.Absent(), nil
+	}
+
+	rebuilt, private := maps.Clone(r.request.parameters), ""
+	if withStatus {
+		status, err := r.status(ctx)
+		if err != nil {
+			return r.resource.Absent(), err
+		}
+		maps.Copy(rebuilt, status)
+		private = j.Resource.GetAnnotations()[resource.AnnotationKeyPrivateRawAttribute]
+	}
+	if id != nil {
+		rebuilt["id"] = r.request.id
+	}
+
+	text, err := json.Marshal(rebuilt)
+	if err != nil {
+		return r.resource.Absent(), errors.Wrap(err, "cannot make a state of the object")
+	}
+	attributes, _ := number.Decode[map[string]any](text) // A copy, which shares nothing with the parameters.
+	j.Carried.TypeState(attributes, j.Secrets.Holds)
+	j.Secrets.ForgetUnsent(attributes, j.Sent)
+	text, _ = json.Marshal(attributes)
+
+	r.state = &stored.State{Saved: plugin.Saved{
+		Attributes: text, SchemaVersion: int64(j.Resource.GetTerraformSchemaVersion()), Private: r.withTimeouts([]byte(private)),
+	}}
+	return r.read(ctx, plugin.Object{})
+}
+
+// status returns what the object and its connection Secret show of the vendor's.
+func (r *route) status(ctx context.Context) (map[string]any, error) {
+	j := r.job
+	status, err := j.Resource.GetObservation()
+	if err == nil {
+		status, err = j.Config.ApplyTFConversions(status, config.ToTerraform)
+	}
+	if err == nil {
+		err = resource.GetSensitiveObservation(ctx, secretClient{j.Kube}, connectionSecretOf(j.Resource), status)
+	}
+	return status, errors.Wrap(err, "cannot make a state of the object's status")
+}
+
+func connectionSecretOf(tr resource.Terraformed) *xpv2.SecretReference {
+	switch holder := tr.(type) {
+	case xpresource.ConnectionSecretWriterTo:
+		return holder.GetWriteConnectionSecretToReference()
+	case xpresource.LocalConnectionSecretWriterTo:
+		if ref := holder.GetWriteConnectionSecretToReference(); ref != nil {
+			return &xpv2.SecretReference{Namespace: tr.GetNamespace(), Name: ref.Name}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,167 @@
+package direct
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/upjet/v2/pkg/config"
+	"github.com/crossplane/upjet/v2/pkg/metrics"
+	"github.com/crossplane/upjet/v2/pkg/resource"
+	"github.com/pkg/errors"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/typedref/typedref/internal/connector/applied"
+	"github.com/typedref/typedref/internal/plugin"
+)
+
+// Observe implements managed.ExternalClient.
+func (r *route) Observe(ctx context.Context, mg xpresource.Managed) (managed.ExternalObservation, error) {
+	tr := mg.(resource.Terraformed)
+	r.plan = nil
+	found, err := r.find(ctx)
+	if err != nil {
+		return managed.ExternalObservation{}, err
+	}
+	if !found.Exists() {
+		// The memory keeps the state: a vendor can be late to show what it has just made.
+		r.state, r.memory.Absent = nil, true
+		return managed.ExternalObservation{}, r.checkCreation(ctx)
+	}
+	if err := r.remember(found); err != nil {
+		return managed.ExternalObservation{}, err
+	}
+
+	o, err := r.report(ctx, tr)
+	if err != nil {
+		return managed.ExternalObservation{}, err
+	}
+	// An edit of the object brings another reconcile, which then plans with it.
+	edited := o.ResourceLateInitialized || meta.GetExternalName(tr) != r.request.name
+	if edited || r.job.Deleting || !r.job.MayWrite() {
+		return o, nil
+	}
+
+	err = r.with(ctx, func(p *plugin.Process) error {
+		plan, err := r.makePlan(ctx, p, r.memory.Object)
+		if err == nil {
+			r.plan, o.ResourceUpToDate = &plan, plan.IsEmpty()
+			resource.SetUpToDateCondition(tr, o.ResourceUpToDate)
+		}
+		return err
+	})
+	if err != nil {
+		return managed.ExternalObservation{}, err
+	}
+	return o, nil
+}
+
+// checkCreation finds the mistakes of a spec before a creation is recorded as begun.
+func (r *route) checkCreation(ctx context.Context) error {
+	if r.job.Deleting || !r.job.Allows(xpv2.ManagementActionCreate) || r.job.Secrets.NeededToCreate() != nil {
+		return nil
+	}
+	return r.with(ctx, func(p *plugin.Process) error {
+		_, err := r.validated(ctx, p)
+		return err
+	})
+}
+
+// report stores the state, and shows it in the object.
+func (r *route) report(ctx context.Context, tr resource.Terraformed) (o managed.ExternalObservation, err error) {
+	o = managed.ExternalObservation{ResourceExists: true, ResourceUpToDate: true}
+	attributes, err := r.attributes()
+	if err != nil {
+		return o, err
+	}
+	if r.job.MayWrite() {
+		err = r.takeName(tr, attributes)
+	} else {
+		r.nameState(r.request.name)
+	}
+	if err == nil && !r.job.Deleting {
+		err = r.save(ctx)
+	}
+	if err != nil {
+		return o, err
+	}
+	if _, recorded := applied.Read(tr); recorded && !r.memory.Imported && !r.job.Deleting {
+		// The CLI's copy, which is in the Secret now. Until there is a record, it shows that the object is inherited.
+		meta.RemoveAnnotations(tr, resource.AnnotationKeyPrivateRawAttribute)
+	}
+
+	o.ConnectionDetails, err = resource.GetConnectionDetails(attributes, tr, r.job.Config)
+	if err != nil {
+		return o, err
+	}
+	status, err := r.show(tr, attributes)
+	if err != nil {
+		return o, err
+	}
+	r.markAvailable(tr)
+	if r.job.MayWrite() && r.job.MayLateInitialize() {
+		encoded, _ := json.Marshal(status) // SetObservation has just done so.
+		o.ResourceLateInitialized, err = tr.LateInitialize(encoded)
+	}
+	return o, errors.Wrap(err, "cannot late initialize parameters")
+}
+
+func (r *route) takeName(tr resource.Terraformed, attributes map[string]any) error {
+	name, err := r.job.Config.ExternalName.GetExternalNameFn(attributes)
+	if err != nil {
+		r.nameState(r.request.name)
+		return errors.Wrap(err, "cannot get external name")
+	}
+	r.nameState(name)
+	meta.SetExternalName(tr, name)
+	return nil
+}
+
+// show fills status, and returns the attributes in its shape.
+func (r *route) show(tr resource.Terraformed, attributes map[string]any) (map[string]any, error) {
+	status, err := r.job.Config.ApplyTFConversions(attributes, config.FromTerraform)
+	if err != nil {
+		return nil, errors.Wrap(err, "cannot apply terraform conversions")
+	}
+	return status, errors.Wrap(tr.SetObservation(status), "cannot set observation")
+}
+
+func (r *route) markAvailable(tr resource.Terraformed) {
+	if r.job.Deleting || tr.GetCondition(xpv2.TypeReady).Equal(xpv2.Available()) {
+		return
+	}
+	tr.SetConditions(xpv2.Available())
+	kind := tr.GetObjectKind().GroupVersionKind()
+	metrics.TTRMeasurements.WithLabelValues(kind.Group, kind.Version, kind.Kind).Observe(time.Since(tr.GetCreationTimestamp().Time).Seconds())
+}
+
+// validated returns the configuration, and has the plugin check one that it has not seen.
+func (r *route) validated(ctx context.Context, p *plugin.Process) (cty.Value, error) {
+	config, err := r.resource.Block.Configuration(r.request.parameters)
+	if err != nil {
+		return cty.NilVal, err
+	}
+	encoded, _ := json.Marshal(r.request.parameters) // They have just been read as JSON.
+	sum := sha256.Sum256(encoded)
+	if r.memory.Valid == string(sum[:]) {
+		return config, nil
+	}
+	if err := p.Validate(ctx, r.resource, config); err != nil {
+		return cty.NilVal, err
+	}
+	r.memory.Valid = string(sum[:])
+	return config, nil
+}
+
+func (r *route) makePlan(ctx context.Context, p *plugin.Process, prior plugin.Object) (plugin.Plan, error) {
+	config, err := r.validated(ctx, p)
+	if err != nil {
+		return plugin.Plan{}, err
+	}
+	return p.Plan(ctx, r.resource, prior, config, r.request.initial)
+}

@@ -1,0 +1,170 @@
+package direct
+
+import (
+	"context"
+	"slices"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/pkg/errors"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/typedref/typedref/internal/connector"
+	"github.com/typedref/typedref/internal/connector/carried"
+	"github.com/typedref/typedref/internal/connector/stored"
+	"github.com/typedref/typedref/internal/connector/template"
+	"github.com/typedref/typedref/internal/number"
+	"github.com/typedref/typedref/internal/object"
+	"github.com/typedref/typedref/internal/plugin"
+	"github.com/typedref/typedref/internal/plugin/block"
+	"github.com/typedref/typedref/internal/text/spell"
+)
+
+// A route is its own client too.
+type route struct {
+	job      *connector.Job
+	plugin   *Plugin
+	resource *plugin.Resource
+	// uid and blank stand for the job's resource, which a write may not read.
+	uid   types.UID
+	blank object.Node
+
+	memory *stored.Memory
+	secret stored.Secret
+	// unloaded says why the Secret could not be read.
+	unloaded error
+	// state is what this reconcile takes the vendor to have, and nil for nothing.
+	state *stored.State
+
+	request request
+	health  *health
+	// plan is that of the last Observe, if it came to one.
+	plan *plugin.Plan
+}
+
+// Open is a connector.Opener.
+func (p *Plugin) Open(ctx context.Context, job *connector.Job) connector.Route {
+	tr := job.Resource
+	r := &route{
+		job: job, plugin: p, resource: p.Resource(job.Config.Name),
+		uid: tr.GetUID(), blank: object.Blank(tr), memory: &job.Memory.Stored,
+	}
+	job.UseNumericIDInSchema()
+
+	kind, err := job.Kube.GroupVersionKindFor(tr)
+	r.secret, r.unloaded = p.Store.Of(kind, tr), err
+	if err == nil && !r.memory.Loaded {
+		r.memory.State, r.unloaded = r.secret.Load(ctx)
+		r.memory.Loaded = r.unloaded == nil
+	}
+	if known := r.memory.State; known != nil && known.IsOf(r.uid, meta.GetExternalName(tr)) {
+		r.state = known
+	}
+	return r
+}
+
+// Habits are the CLI's where they show in what users have written.
+func (r *route) Habits() connector.Habits {
+	return connector.Habits{Form: carried.Form{TypedState: true}, Evaluates: template.Everything, ValidatesOnRead: true}
+}
+
+func (r *route) KnownAbsent() bool {
+	return r.memory.Absent
+}
+
+func (r *route) Connect(ctx context.Context) (_ managed.ExternalClient, err error) {
+	if r.unloaded != nil {
+		return nil, r.unloaded
+	}
+	r.plan = nil
+	r.request, err = r.newRequest(ctx)
+	r.health = &health{store: r.plugin.Store, config: r.job.Setup.ProviderConfig(), hide: r.job.Hide}
+	return r, err
+}
+
+func (r *route) Disconnect(context.Context) error {
+	return nil
+}
+
+func (r *route) State() (map[string]any, error) {
+	if r.state == nil {
+		return nil, nil
+	}
+	return number.Decode[map[string]any](r.state.Attributes)
+}
+
+func (r *route) Planned() bool {
+	return r.plan != nil
+}
+
+func (r *route) Changes(context.Context) ([]string, error) {
+	if r.plan == nil {
+		return nil, nil
+	}
+	return r.plan.Changes(), nil
+}
+
+func (r *route) Forcing(_ context.Context, err error) []string {
+	var refused replacementError
+	errors.As(err, &refused)
+	return refused.forcing
+}
+
+func (r *route) Problems(ctx context.Context, configuration map[string]any) (problems []string, err error) {
+	config, err := r.resource.Block.Configuration(configuration)
+	if err != nil {
+		return []string{err.Error()}, nil //nolint:nilerr // It is a problem of the configuration.
+	}
+	var diagnostics plugin.Diagnostics
+	err = r.with(ctx, func(p *plugin.Process) error {
+		if err := p.Validate(ctx, r.resource, config); !errors.As(err, &diagnostics) {
+			return err
+		}
+		return nil
+	})
+	for _, d := range diagnostics {
+		problems = append(problems, d.Summary)
+	}
+	return problems, err
+}
+
+// with lends the process of the object's configuration.
+func (r *route) with(ctx context.Context, use func(*plugin.Process) error) error {
+	ran := false
+	err := r.plugin.Pool.With(ctx, r.request.provider, func(p *plugin.Process) error {
+		ran = true
+		return use(p)
+	})
+	if ran || errors.As(err, &plugin.Fault{}) {
+		r.job.Guard.Log(r.health.report(ctx, err), r.request.object)
+	}
+	return r.inManifestsWords(err)
+}
+
+// inManifestsWords names the fields of an error as a manifest spells them.
+func (r *route) inManifestsWords(err error) error {
+	locate := func(at object.Path) string {
+		at, _ = r.job.Carried.SecretAround(at)
+		field, _ := carried.Locate(r.blank.ForProvider(), at)
+		return field.String()
+	}
+
+	var mistake block.Mistake
+	var diagnostics plugin.Diagnostics
+	switch {
+	case errors.As(err, &mistake):
+		if _, isSecret := r.job.Carried.SecretAround(mistake.Path); isSecret || mistake.Value == nil {
+			return errors.Errorf("%s: %s", locate(mistake.Path), mistake.Problem)
+		}
+		return errors.Errorf("%s is %s, and %s", locate(mistake.Path), spell.Brief(template.MapText(mistake.Value, r.job.Hide)), mistake.Problem)
+	case errors.As(err, &diagnostics):
+		diagnostics = slices.Clone(diagnostics)
+		for i, d := range diagnostics {
+			if len(d.Path) > 0 {
+				diagnostics[i] = plugin.Diagnostic{Summary: locate(d.Path) + ": " + d.Summary, Detail: d.Detail}
+			}
+		}
+		return diagnostics
+	}
+	return err
+}
