@@ -38,7 +38,8 @@ func fronts() map[string]string {
 		"pkg/resolve/watch":   "internal/live/watch",
 		"pkg/exact":           "internal/connector internal/connector/ internal/webhook",
 		"pkg/exact/exactjson": "internal/number",
-		"pkg/provider":        "internal/connector/settings internal/definition internal/live/access",
+		"pkg/provider":        "internal/connector/settings internal/definition internal/live/access pkg/direct",
+		"pkg/direct":          "internal/connector/direct internal/connector/stored internal/plugin internal/text/spell",
 		"pkg/config":          "internal/schema/",
 		"internal/definition": "pkg/config internal/schema/ internal/number internal/text/spell",
 	}
@@ -53,17 +54,22 @@ func connectors() map[string]string {
 			parts + in + "converge" + in + "lateinit" + in + "secrets" + values + typed,
 		"internal/connector/cli":       "internal/connector" + parts + values + typed,
 		"internal/connector/inprocess": "internal/connector" + parts + values + typed,
+		"internal/connector/direct":    "internal/connector internal/plugin internal/plugin/block" + in + "stored" + parts + values + typed,
+		"internal/connector/stored":    "internal/plugin",
 		"internal/connector/converge":  parts + values + typed,
 		"internal/connector/lateinit":  "internal/live/owner" + parts + values,
 		"internal/connector/secrets":   "internal/live/record internal/live/secret" + parts + values + typed,
 		"internal/connector/numbers":   in + "carried" + in + "redact" + values + typed,
 		"internal/connector/carried":   in + "redact" + values + typed,
-		"internal/connector/operation": in + "applied" + in + "guard",
+		"internal/connector/operation": in + "applied" + in + "guard" + in + "stored",
 		"internal/connector/guard":     "internal/live/access" + values,
 		"internal/connector/settings":  "internal/live/secret" + values + typed,
 		"internal/connector/redact":    values,
 		"internal/connector/applied":   "",
 		"internal/connector/template":  "",
+		"internal/plugin":              "internal/plugin/block internal/schema/schemafile internal/schema/tfvalue" + values,
+		"internal/plugin/block":        values,
+		"internal/plugin/registry":     "internal/plugin",
 		"internal/webhook":             values + typed,
 	}
 }
@@ -98,7 +104,7 @@ func generation() map[string]string {
 
 		"internal/generate": "internal/generate/ internal/pluginfields internal/project internal/schema/fieldspec " +
 			"internal/repo/ internal/text/" + plan,
-		"internal/generate/upjetgen": "internal/definition internal/schema/ internal/text/" + files + plan,
+		"internal/generate/upjetgen": "internal/definition internal/plugin/block internal/schema/ internal/text/" + files + plan,
 		"internal/generate/wire":     "internal/schema/fieldspec internal/repo/gofile",
 		"internal/generate/apisrc":   "internal/schema/refspec internal/schema/tfschema pkg/types" + files,
 		"internal/generate/emit":     "internal/generate/apisrc internal/schema/refspec pkg/types" + files,
@@ -112,9 +118,10 @@ func generation() map[string]string {
 func commands() map[string]string {
 	return map[string]string{
 		"cmd/typedref": "internal/adopt internal/scaffold internal/generate internal/project internal/project/ internal/discover " +
-			"internal/discover/ internal/graph internal/repo/ internal/text/ pkg/suggest" + plan,
+			"internal/discover/ internal/graph internal/install internal/plugin internal/plugin/registry internal/repo/ internal/text/ pkg/suggest" + plan,
 		"internal/scaffold": "internal/definition internal/generate internal/pluginfields internal/project internal/project/edit " +
-			"internal/repo/ internal/text/ pkg/suggest" + plan,
+			"internal/install internal/plugin internal/plugin/registry internal/repo/ internal/text/ pkg/suggest" + plan,
+		"internal/install":        "internal/definition internal/plugin internal/plugin/registry internal/text/textio",
 		"internal/project/edit":   "internal/definition pkg/suggest",
 		"internal/adopt":          "internal/adopt/ internal/generate internal/repo/ internal/text/spell" + plan,
 		"internal/adopt/rewrite":  files,

@@ -19,6 +19,8 @@ type usageError string
 
 func (e usageError) Error() string { return string(e) }
 
+const schemaUsage = "the output of 'terraform providers schema -json'"
+
 // flags is one command's flags.
 type flags struct {
 	*flag.FlagSet
@@ -37,7 +39,7 @@ func newFlags(command, synopsis string) *flags {
 
 func newSchemaFlags(command, synopsis string) *flags {
 	f := newBareFlags(command, "--schema FILE "+synopsis)
-	f.StringVar(&f.schema, "schema", "", "the output of 'terraform providers schema -json'")
+	f.StringVar(&f.schema, "schema", "", schemaUsage)
 	f.required = append(f.required, "schema")
 	return f
 }

@@ -1,5 +1,5 @@
 // Command typedref moves an upjet provider onto typed references, or makes
-// one from a Terraform schema and a YAML config.
+// one from a Terraform plugin and a YAML config.
 //
 // It exits with 0 on success, 1 on an error or stale output, and 2 on wrong usage.
 package main
@@ -34,7 +34,8 @@ type command struct {
 func commands() []command {
 	return []command{
 		{"adopt", "move the upjet provider in this folder onto typedref", runAdopt},
-		{"new", "make a provider that runs, from a Terraform schema", runNew},
+		{"new", "make a provider that runs, from a Terraform plugin", runNew},
+		{"plugin", "get the plugin of such a provider, and print its path", runPlugin},
 		{"init", "print a typedref.yaml that lists a schema's resources", runInit},
 		{"plan", "show each reference's type and source, and every mistake", runPlan},
 		{"generate", "write a provider's types, resolvers, controllers and CRDs", runGenerate},

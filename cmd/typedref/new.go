@@ -8,13 +8,15 @@ import (
 )
 
 func runNew(ctx context.Context, args []string, std streams) error {
-	f := newSchemaFlags("new",
-		"--module PATH --out DIR [--config FILE] [--provider NAME] [--plugin-version VERSION | --lock FILE] [--suggest] [--replace CHECKOUT]")
+	f := newBareFlags("new", "(--plugin PATH | --plugin OWNER/NAME@VERSION | --schema FILE) --module PATH --out DIR\n"+
+		"  [--config FILE] [--provider NAME] [--plugin-version VERSION | --lock FILE] [--suggest] [--replace CHECKOUT]")
 	c := scaffold.Config{Version: publishedVersion(), Notes: std.err}
+	f.StringVar(&c.Plugin, "plugin", "", "the Terraform plugin: its binary, or a release to download")
+	f.StringVar(&c.Schema, "schema", "", schemaUsage+", in place of --plugin")
 	f.StringVar(&c.Module, "module", "", "the provider's Go module path")
 	f.StringVar(&c.Out, "out", "", "a folder that is empty or does not exist")
 	f.StringVar(&c.Config, "config", "", "a typedref.yaml to start from, in place of every resource")
-	f.StringVar(&c.Provider, "provider", "", "picks a provider from a schema file that holds several")
+	f.StringVar(&c.Provider, "provider", "", "picks one of several in a schema file, or gives a binary its address")
 	f.StringVar(&c.PluginVersion, "plugin-version", "", "the version of the Terraform provider that the schema is from")
 	f.StringVar(&c.Lock, "lock", "", "the lock file that has that version (default .terraform.lock.hcl beside the schema)")
 	f.BoolVar(&c.Suggest, "suggest", false, "add the references that typedref is confident of")
@@ -22,8 +24,12 @@ func runNew(ctx context.Context, args []string, std streams) error {
 	if err := f.parse(args, std, "module", "out"); err != nil {
 		return err
 	}
-	c.Schema = f.schema
-	if c.PluginVersion != "" && c.Lock != "" {
+	switch {
+	case (c.Plugin == "") == (c.Schema == ""):
+		return f.wrong("give one of --plugin and --schema")
+	case c.Plugin != "" && c.Lock != "":
+		return f.wrong("--lock is for --schema: remove it")
+	case c.PluginVersion != "" && c.Lock != "":
 		return f.wrong("--plugin-version and --lock say the same thing: keep one")
 	}
 	ctx, stop := trapSignals(ctx)

@@ -46,6 +46,9 @@ type Config struct {
 	Plugin *Plugin `yaml:"plugin"`
 }
 
+// LocalOwner stands in the source of a plugin that no registry is known to have.
+const LocalOwner = "local"
+
 // Plugin is the Terraform provider that a whole provider runs.
 type Plugin struct {
 	Source  string `yaml:"source"`

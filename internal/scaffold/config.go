@@ -24,17 +24,13 @@ const (
 )
 
 // inputs returns what generation reads: the schema, typedref.yaml and any docs.
-func (c Config) inputs() (tree.Files, error) {
-	schemaText, err := project.ReadText(c.Schema)
-	if err != nil {
-		return nil, errors.Wrap(err, "cannot read the schema")
-	}
-	text, start, s, err := c.start(schemaText)
+func (c Config) inputs(from origin) (tree.Files, error) {
+	text, start, s, err := c.start(from)
 	if err != nil {
 		return nil, err
 	}
-	files := tree.Files{project.SchemaFile: schemaText}
-	keys, err := c.keys(start, s)
+	files := tree.Files{project.SchemaFile: from.schema}
+	keys, err := c.keys(start, s, from)
 	if err != nil {
 		return nil, err
 	}
@@ -57,16 +53,16 @@ func (c Config) inputs() (tree.Files, error) {
 }
 
 // start returns the author's config, or else one of every resource.
-func (c Config) start(schemaText []byte) (text []byte, config project.Config, s project.Schema, err error) {
+func (c Config) start(from origin) (text []byte, config project.Config, s project.Schema, err error) {
 	if c.Config != "" {
 		config, text, err = project.ReadConfigText(c.Config)
 		if err != nil {
 			return nil, config, s, err
 		}
 	}
-	s, err = project.ParseSchema(schemaText, project.Pick{Provider: cmp.Or(c.Provider, config.Provider), Where: "--provider"})
+	s, err = project.ParseSchema(from.schema, project.Pick{Provider: cmp.Or(c.Provider, config.Provider), Where: "--provider"})
 	if err != nil || c.Config != "" {
-		return text, config, s, errors.Wrap(err, c.Schema)
+		return text, config, s, errors.Wrap(err, from.name)
 	}
 	started, err := project.Starter(s, c.Module, c.Provider)
 	for _, n := range started.Notes {
@@ -76,7 +72,7 @@ func (c Config) start(schemaText []byte) (text []byte, config project.Config, s 
 }
 
 // keys returns what a new provider has, unless its config says otherwise.
-func (c Config) keys(start project.Config, s project.Schema) ([]edit.Key, error) {
+func (c Config) keys(start project.Config, s project.Schema, from origin) ([]edit.Key, error) {
 	key := func(path, value string) edit.Key {
 		return edit.Key{Path: strings.Split(path, "."), Value: value, Bool: value == "true"}
 	}
@@ -93,17 +89,19 @@ func (c Config) keys(start project.Config, s project.Schema) ([]edit.Key, error)
 	if !start.KeepFloat64 {
 		keys = append(keys, key("integers", definition.IntegerIDs))
 	}
-	keys = append(keys, key("plugin.source", s.Address))
+	source := key("plugin.source", s.Address)
+	source.Force = from.downloaded
+	keys = append(keys, source)
 	start.Plugin = cmp.Or(start.Plugin, &definition.Plugin{})
-	switch version, err := c.pluginVersion(s.Address); {
+	switch version, err := c.pluginVersion(s.Address, from); {
 	case err != nil:
 		return nil, err
 	case version != "":
 		k := key("plugin.version", version)
-		k.Force = c.PluginVersion != "" || c.Lock != ""
+		k.Force = c.PluginVersion != "" || c.Lock != "" || from.binary != nil
 		keys = append(keys, k)
 	case start.Plugin.Version == "":
-		c.note("warning: the plugin's version is not known, so the provider takes the newest, which may not match the schema: "+
+		c.note("warning: the plugin's version is not known, so it cannot be downloaded: "+
 			"set version under plugin in %s", project.ConfigFile)
 	}
 	return append(keys, c.settingKeys(start, s)...), nil

@@ -60,6 +60,7 @@ func authorsFiles(p *project.Project) (tree.Files, error) {
 func (c Config) goMod() ([]byte, error) {
 	f := &modfile.File{}
 	_ = f.AddModuleStmt(c.Module) // These fail only on a malformed version.
+	_ = f.AddTool(gomod.Typedref + "/cmd/typedref")
 	if c.Replace == "" {
 		if c.Version == "" {
 			return nil, errors.New("this typedref was built from a checkout, and has no version that go.mod could require: " +

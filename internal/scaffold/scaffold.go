@@ -20,7 +20,9 @@ import (
 
 // Config is the command line of `typedref new`.
 type Config struct {
-	Schema, Module, Out string
+	// One of Schema and Plugin is set.
+	Schema, Plugin      string
+	Module, Out         string
 	Config, Provider    string
 	PluginVersion, Lock string
 	Suggest             bool
@@ -43,7 +45,11 @@ func Run(ctx context.Context, c Config) (summary string, err error) {
 			undo()
 		}
 	}()
-	files, err := c.inputs()
+	from, err := c.readOrigin(ctx)
+	if err != nil {
+		return "", err
+	}
+	files, err := c.inputs(from)
 	if err != nil {
 		return "", err
 	}
@@ -56,6 +62,9 @@ func Run(ctx context.Context, c Config) (summary string, err error) {
 	}
 	p, err := c.open()
 	if err != nil {
+		return "", err
+	}
+	if err := c.install(from, p.Config.Plugin); err != nil {
 		return "", err
 	}
 	files, err = authorsFiles(p)

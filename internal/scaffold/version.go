@@ -16,10 +16,13 @@ import (
 
 const maxLockBytes = 1 << 20
 
-// pluginVersion returns the flag's, or the lock file's. It is empty if there is neither.
-func (c Config) pluginVersion(address string) (string, error) {
-	if c.PluginVersion != "" {
+// pluginVersion returns the flag's, the binary's or the lock file's. It is empty if there is none.
+func (c Config) pluginVersion(address string, from origin) (string, error) {
+	if c.PluginVersion != "" && !from.downloaded {
 		return strings.TrimPrefix(c.PluginVersion, "v"), nil
+	}
+	if from.binary != nil {
+		return from.version, nil
 	}
 	const fix = "give --lock the file that `terraform init` wrote, or use --plugin-version"
 	file := c.Lock
