@@ -37,7 +37,7 @@ e2e: ## Run providers on a real API server (E2E='-v ./datadog' picks tests)
 		TestCLI TestWithoutHooks TestFromASchemaToAReadyObject \
 		TestEditsByDefault TestListsAndConfigMaps TestWithItsHookOff TestATargetKindThatCannotBeRead \
 		TestFollowingAndDeletionOrder/(revoked|an_outage|an_upgrade|histories) \
-		TestSafety/(killed|down|upgraded) TestWhatPassesPlanInstalls/seed_1 TestStoredConfigsKeepTheirSettings)
+		TestSafety/upjet/(killed|down|upgraded) TestWhatPassesPlanInstalls/seed_1 TestStoredConfigsKeepTheirSettings)
 
 e2e-terraform: ## Run the tests of the CLI path on Terraform 1.5.7, in place of OpenTofu
 	E2E_CLI=terraform e2e/run ./github

@@ -28,7 +28,7 @@ func (o Object) Edit(t testing.TB, script string) {
 }
 
 func (c *Cluster) kubectl(env []string, stdin string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), Patience)
 	defer cancel()
 	flags := []string{"--kubeconfig", c.Kubeconfig, "--cache-dir", filepath.Join(c.dir, "kubectl")}
 	cmd := exec.CommandContext(ctx, "kubectl", append(flags, args...)...)
@@ -74,6 +74,6 @@ func (c *Cluster) ServerSideApply(t testing.TB, manifest string, force bool) err
 // waits until they are served.
 func (c *Cluster) InstallCRDs(t testing.TB, paths ...string) {
 	t.Helper()
-	_, err := envtest.InstallCRDs(c.Config, envtest.CRDInstallOptions{Paths: paths, ErrorIfPathMissing: true, MaxTime: patience})
+	_, err := envtest.InstallCRDs(c.Config, envtest.CRDInstallOptions{Paths: paths, ErrorIfPathMissing: true, MaxTime: Patience})
 	Must(t, err)
 }

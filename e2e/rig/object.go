@@ -183,7 +183,7 @@ func (o Object) Wait(t testing.TB, check func(*unstructured.Unstructured) error)
 // rig's patience runs out. Polling would miss one that is soon replaced.
 func (o Object) Watch(t testing.TB) iter.Seq[*unstructured.Unstructured] {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), Patience)
 	t.Cleanup(cancel)
 	return o.WatchUntil(ctx, t)
 }

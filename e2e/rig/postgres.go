@@ -1,7 +1,10 @@
 package rig
 
 import (
+	"bufio"
+	"cmp"
 	"crypto/rand"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -67,10 +70,42 @@ func (db *Postgres) Changes() int {
 	return strings.Count(db.server.Output(), "LOG:  statement:") + strings.Count(db.server.Output(), "LOG:  execute")
 }
 
-func (db *Postgres) psql(role, password, sql string) (string, error) {
+// Lock keeps everyone from reading a table. It returns what waits until someone tries, and what ends it.
+func (db *Postgres) Lock(t testing.TB, table string) (waitBlocked, unlock func()) {
+	t.Helper()
+	cmd := db.command("postgres", db.Password, "--quiet")
+	in, err := cmd.StdinPipe()
+	Must(t, err)
+	out, err := cmd.StdoutPipe()
+	Must(t, err)
+	Must(t, cmd.Start())
+	answers := bufio.NewScanner(out)
+	ask := func(sql string) string {
+		fmt.Fprintln(in, sql)
+		answers.Scan()
+		return answers.Text()
+	}
+
+	ask("begin; lock table " + table + "; select 1;")
+	waitBlocked = func() {
+		Eventually(t, func() error {
+			if ask("select count(*) from pg_locks where not granted;") == "0" {
+				return errors.New("nobody waits for " + table)
+			}
+			return nil
+		})
+	}
+	return waitBlocked, func() { Must(t, cmp.Or(in.Close(), cmd.Wait())) }
+}
+
+func (db *Postgres) command(role, password, flag string) *exec.Cmd {
 	cmd := exec.Command("psql", "--no-psqlrc", "--no-align", "--tuples-only", "--host=127.0.0.1", "--port="+strconv.Itoa(db.Port),
-		"--dbname=postgres", "--username="+role, "--command="+sql)
+		"--dbname=postgres", "--username="+role, flag)
 	cmd.Env = append(os.Environ(), "PGPASSWORD="+password)
-	out, err := cmd.CombinedOutput()
+	return cmd
+}
+
+func (db *Postgres) psql(role, password, sql string) (string, error) {
+	out, err := db.command(role, password, "--command="+sql).CombinedOutput()
 	return strings.TrimSpace(string(out)), errors.Wrapf(err, "psql: %s", out)
 }

@@ -92,6 +92,12 @@ func (p *Process) Terminate(t testing.TB) {
 	Must(t, syscall.Kill(p.pid, syscall.SIGTERM))
 }
 
+// KillAlone sends SIGKILL to the program, and not to its children.
+func (p *Process) KillAlone(t testing.TB) {
+	t.Helper()
+	Must(t, syscall.Kill(p.pid, syscall.SIGKILL))
+}
+
 // Running reports whether the program has neither exited nor been killed.
 func (p *Process) Running() bool {
 	select {

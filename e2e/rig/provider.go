@@ -61,13 +61,18 @@ func (p *Provider) Reconcile(t testing.TB, o Object) {
 	Must(t, err)
 	end := Request{"update", mapping.Resource.Group, mapping.Resource.Resource, "status", o.Namespace, o.Name, http.StatusOK}
 	seen := len(p.readRequests(t))
-	o.Patch(t, fmt.Sprintf(`{"metadata":{"annotations":{"crossplane.io/reconcile-requested-at":%q}}}`, rand.Text()))
+	o.requestReconcile(t)
 	Eventually(t, func() error {
 		if !slices.Contains(p.readRequests(t)[seen:], end) {
 			return errors.Errorf("%s was not reconciled", o)
 		}
 		return nil
 	})
+}
+
+func (o Object) requestReconcile(t testing.TB) {
+	t.Helper()
+	o.Patch(t, fmt.Sprintf(`{"metadata":{"annotations":{"crossplane.io/reconcile-requested-at":%q}}}`, rand.Text()))
 }
 
 // ShowsNoSecret looks wherever the provider writes, but for Secrets. Every value that must stay hidden has "hush".

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -22,6 +23,13 @@ import (
 func Terraform(t testing.TB) []string {
 	t.Helper()
 	return terraformWith(t, installedPlugins(t))
+}
+
+const withoutTLS = "TF_DISABLE_PLUGIN_TLS=1"
+
+// AsShipped takes out of such an environment what only makes tests quicker.
+func AsShipped(env []string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(setting string) bool { return setting == withoutTLS })
 }
 
 // AcmeTerraform is Terraform for the two providers that the in-process example,
@@ -118,7 +126,7 @@ func terraformWith(t testing.TB, packages []string) []string {
 		"PATH=" + dir + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"CHECKPOINT_DISABLE=1",
 		// Making a key for the local socket to each plugin is half of a run's CPU time.
-		"TF_DISABLE_PLUGIN_TLS=1",
+		withoutTLS,
 		"TF_CLI_CONFIG_FILE=" + config,
 	}
 }

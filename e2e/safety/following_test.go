@@ -23,7 +23,7 @@ func followingNeverReplaces(s site) {
 
 // An Ownedlogin's ID is made of its owner.
 func followingNeverNamesAnother(s site) {
-	first := map[bool]int{true: 7100, false: 7200}[s.cli]
+	first := map[bool]int{true: 7100, false: 7200}[s.cluster]
 	s.apply("owner", fmt.Sprintf("owner: %d, code: '%d'", first, first+1)).WaitReady(s.t)
 	o := s.applyWith("owned", following, "", "ownerRef: {name: "+s.name("owner")+"}")
 	s.arrives(o, fmt.Sprint("owner=", first+1))

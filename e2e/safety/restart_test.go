@@ -104,7 +104,7 @@ func changedWhileDown(t *testing.T, w *world) {
 		}
 	})
 	w.each(t, "refused", owned, func(s site) {
-		o := s.apply("refused", "owner: "+map[bool]string{true: "7", false: "8"}[s.cli])
+		o := s.apply("refused", "owner: "+map[bool]string{true: "7", false: "8"}[s.cluster])
 		s.arrives(o)
 		s.apply("refused", "owner: "+odd)
 		o.WaitCondition(s.t, "Synced", "False", "owner")

@@ -8,8 +8,18 @@ import (
 )
 
 func TestSafety(t *testing.T) {
-	b := generate(t, rig.Path(), "safety")
+	b, direct := generate(t, rig.Path(), "safety"), generateDirect(t)
+	t.Run("upjet", func(t *testing.T) {
+		withstands(t, b)
+		t.Run("upgraded", func(t *testing.T) { upgraded(t, b) })
+	})
+	t.Run("direct", func(t *testing.T) {
+		withstands(t, direct)
+		t.Run("switched", func(t *testing.T) { switched(t, b, direct) })
+	})
+}
 
+func withstands(t *testing.T, b build) {
 	t.Run("running", func(t *testing.T) {
 		w := start(t, b)
 		w.CollectGarbage(t)
@@ -37,5 +47,4 @@ func TestSafety(t *testing.T) {
 	t.Run("terminated", func(t *testing.T) { terminatedWhileCreating(t, start(t, b)) })
 	t.Run("killed", func(t *testing.T) { killedWhileCreating(t, start(t, b)) })
 	t.Run("down", func(t *testing.T) { changedWhileDown(t, start(t, b)) })
-	t.Run("upgraded", func(t *testing.T) { upgraded(t, b) })
 }

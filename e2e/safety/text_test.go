@@ -20,7 +20,7 @@ func textStaysText(s site) {
 		`note: %q, custom: '${upper("a")}', labels: {"${k}": "Hi ${user.name} %%{ if x }"}, items: ["$${a} %%%%{b}"], passwordSecretRef: %s`,
 		call, s.ref("text")))
 	items := `["$${a} %%{b}"]`
-	if s.cli {
+	if s.cluster || s.direct {
 		items = `["${a} %{b}"]` // As users have always had to write it there.
 	}
 	s.arrives(o, fmt.Sprintf("note=%q", call), `custom="${upper(\"a\")}"`, `labels={"${k}":"Hi ${user.name} %{ if x }"}`, "items="+items,

@@ -18,19 +18,38 @@ import (
 type build struct {
 	binary, crds string
 	env          []string
+	// direct is set when both scopes talk to the plugin's binary.
+	direct bool
 }
 
 func generate(t *testing.T, checkout, name string) build {
-	dir := rig.CopyModule(t, filepath.Join(checkout, "examples", "provider-inprocess"), name)
+	dir, env := prepare(t, checkout, name)
+	return compile(t, dir, env)
+}
+
+func generateDirect(t *testing.T) build {
+	dir, _ := prepare(t, rig.Path(), "safety-direct")
+	rig.Replace(t, filepath.Join(dir, "config", "provider.go"), "linked = true", "linked = false")
+	b := compile(t, dir, rig.WithPlugin(rig.GoDirect(t, dir)))
+	b.direct = true
+	return b
+}
+
+func prepare(t *testing.T, checkout, name string) (dir string, env []string) {
+	dir = rig.CopyModule(t, filepath.Join(checkout, "examples", "provider-inprocess"), name)
 	rig.Go(t, dir, "mod", "edit", "-replace=github.com/typedref/typedref="+checkout)
 	for _, own := range []string{"config", "cmd/api", "internal/acme", "internal/clients", "internal/tfsdk", "internal/tfframework"} {
 		rig.Must(t, os.RemoveAll(filepath.Join(dir, own)))
 	}
 	rig.Must(t, os.CopyFS(dir, os.DirFS("testdata")))
-	env := rig.AcmeTerraform(t, dir)
+	env = rig.AcmeTerraform(t, dir)
 	rig.DumpAcmeSchema(t, dir, env)
+	return dir, env
+}
+
+func compile(t *testing.T, dir string, env []string) build {
 	rig.Generate(t, dir)
-	return build{rig.Build(t, dir, "./cmd/provider"), filepath.Join(dir, "package", "crds"), env}
+	return build{binary: rig.Build(t, dir, "./cmd/provider"), crds: filepath.Join(dir, "package", "crds"), env: env}
 }
 
 // A world is a cluster, a vendor and a provider that never polls.
@@ -39,6 +58,7 @@ type world struct {
 
 	vendor   *mock.Server
 	provider *rig.Provider
+	direct   bool
 }
 
 func start(t *testing.T, b build) *world {
@@ -50,6 +70,7 @@ func start(t *testing.T, b build) *world {
 }
 
 func (w *world) run(t *testing.T, b build) {
+	w.direct = b.direct
 	w.provider = w.Run(t, b.binary, b.env, "-endpoint="+w.vendor.URL, "-poll=24h", "-v=1", "-max-reconcile-rate=100")
 }
 
@@ -61,14 +82,14 @@ func (w *world) secret(t *testing.T, namespace, name, value string) rig.Object {
 	return w.Object("v1", "Secret", namespace, name)
 }
 
-// A path is one way to Terraform.
+// A path is a kind in one scope, and so one way to Terraform.
 type path struct {
-	kind string
-	cli  bool
+	kind    string
+	cluster bool
 }
 
 func (p path) String() string {
-	return strings.ToLower(p.kind) + map[bool]string{true: "-cli", false: "-linked"}[p.cli]
+	return strings.ToLower(p.kind) + map[bool]string{true: "-cluster", false: "-namespaced"}[p.cluster]
 }
 
 // paths write in the background, as upjet's kinds do by default.
@@ -106,7 +127,7 @@ func (s site) name(short string) string {
 }
 
 func (s site) object(short string) rig.Object {
-	if s.cli {
+	if s.cluster {
 		return s.Object("cloud.acme.crossplane.io/v1alpha1", s.kind, "", s.name(short))
 	}
 	return s.Object("cloud.acme.m.crossplane.io/v1alpha1", s.kind, s.namespace, s.name(short))
@@ -119,7 +140,7 @@ func (s site) setSecret(short, value string) rig.Object {
 
 // ref returns a SecretRef to what setSecret stores.
 func (s site) ref(short string) string {
-	if s.cli {
+	if s.cluster {
 		return fmt.Sprintf("{namespace: %s, name: %s, key: value}", s.namespace, s.name(short))
 	}
 	return fmt.Sprintf("{name: %s, key: value}", s.name(short))

@@ -3,5 +3,5 @@
 //
 // It runs the in-process example with the resources in testdata. The namespaced
 // scope calls an SDKv2 and a Framework provider in process, and the cluster scope
-// runs both as binaries under the Terraform CLI.
+// runs both as binaries under the Terraform CLI, or as one that it talks to directly.
 package shapes

@@ -95,7 +95,17 @@ func samples() map[string]sample {
 }
 
 func TestEveryShapeArrivesAndSettles(t *testing.T) {
-	dir, env := build(t)
+	dir, env := build(t, "shapes", false)
+	everyShapeArrives(t, dir, env, "Diff detected", "quotes the configuration is hidden")
+}
+
+func TestEveryShapeArrivesDirectly(t *testing.T) {
+	dir, env := build(t, "shapes-direct", true)
+	everyShapeArrives(t, dir, env, "Diff detected")
+}
+
+// everyShapeArrives takes what the provider must have said, where a secret could have shown.
+func everyShapeArrives(t *testing.T, dir string, env []string, said ...string) {
 	c, vendor := rig.Start(t), mock.Things(t)
 	c.InstallCRDs(t, filepath.Join(dir, "package", "crds"))
 	c.Create(t, secrets)
@@ -106,7 +116,7 @@ func TestEveryShapeArrivesAndSettles(t *testing.T) {
 	each := func(stage string, play func(s site, kind, name string, is sample)) {
 		var wg sync.WaitGroup
 		for path, s := range map[string]site{
-			"cli":       {Cluster: c, vendor: vendor, apiVersion: "cloud.acme.crossplane.io/v1alpha1"},
+			"binary":    {Cluster: c, vendor: vendor, apiVersion: "cloud.acme.crossplane.io/v1alpha1"},
 			"inprocess": {Cluster: c, vendor: vendor, apiVersion: "cloud.acme.m.crossplane.io/v1alpha1", namespace: "default"},
 		} {
 			for kind, is := range samples() {
@@ -189,7 +199,7 @@ func TestEveryShapeArrivesAndSettles(t *testing.T) {
 		rig.Must(t, err)
 		visible += out
 	}
-	for _, covered := range []string{"Diff detected", "quotes the configuration is hidden", "the vendor says no"} {
+	for _, covered := range append(said, "the vendor says no") {
 		if !strings.Contains(visible, covered) {
 			t.Errorf("nothing says %q, so the search for secrets proves too little", covered)
 		}

@@ -13,9 +13,9 @@ import (
 	"github.com/typedref/typedref/e2e/rig"
 )
 
-// build returns the provider's module, and the environment of its Terraform.
-func build(t *testing.T) (dir string, env []string) {
-	dir = rig.CopyModule(t, rig.Path("examples", "provider-inprocess"), "shapes")
+// build returns the provider's module, and the environment in which its cluster scope finds the plugin.
+func build(t *testing.T, name string, direct bool) (dir string, env []string) {
+	dir = rig.CopyModule(t, rig.Path("examples", "provider-inprocess"), name)
 	for _, name := range []string{
 		"config", "cmd/api", "internal/acme", "internal/tfsdk", "internal/tfframework/crud.go", "internal/tfframework/resources.go",
 	} {
@@ -31,6 +31,9 @@ func build(t *testing.T) (dir string, env []string) {
 
 	env = rig.AcmeTerraform(t, dir)
 	rig.DumpAcmeSchema(t, dir, env)
+	if direct {
+		env = rig.WithPlugin(rig.GoDirect(t, dir))
+	}
 	rig.Generate(t, dir)
 	return dir, env
 }

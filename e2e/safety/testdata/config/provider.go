@@ -21,7 +21,12 @@ func GetProvider() *config.Provider {
 	return newProvider("acme.crossplane.io")
 }
 
+const linked = true
+
 func GetProviderNamespaced() *config.Provider {
+	if !linked {
+		return newProvider("acme.m.crossplane.io")
+	}
 	return newProvider("acme.m.crossplane.io", config.WithIncludeList(nil),
 		config.WithTerraformProvider(tfsdk.New()), config.WithTerraformPluginSDKIncludeList([]string{"login$"}),
 		config.WithTerraformPluginFrameworkProvider(tfframework.New()), config.WithTerraformPluginFrameworkIncludeList([]string{"seat$"}))

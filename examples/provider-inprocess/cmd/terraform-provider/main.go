@@ -1,6 +1,6 @@
-// Command terraform-provider serves Acme's provider to the Terraform CLI: the
-// SDK half when it is installed as terraform-provider-acmesdk, and else the
-// Framework half. config/schema.json holds the schemas of both.
+// Command terraform-provider serves Acme's provider as a plugin. Installed as
+// terraform-provider-acmesdk or -acmeframework it serves that half, and under any
+// other name both. config/schema.json holds the schemas of both.
 package main
 
 import (
@@ -11,20 +11,42 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
+	"github.com/hashicorp/terraform-plugin-mux/tf5to6server"
+	"github.com/hashicorp/terraform-plugin-mux/tf6muxserver"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/plugin"
 
 	"github.com/typedref/typedref/examples/provider-inprocess/internal/tfframework"
 	"github.com/typedref/typedref/examples/provider-inprocess/internal/tfsdk"
 )
 
+// address only names the provider in logs.
+const address = "acme.example/hashicorp/acme"
+
 func main() {
-	if strings.HasPrefix(filepath.Base(os.Args[0]), "terraform-provider-acmesdk") {
+	var err error
+	switch name := filepath.Base(os.Args[0]); {
+	case strings.HasPrefix(name, "terraform-provider-acmesdk"):
 		plugin.Serve(&plugin.ServeOpts{ProviderFunc: tfsdk.New})
-		return
+	case strings.HasPrefix(name, "terraform-provider-acmeframework"):
+		err = providerserver.Serve(context.Background(), tfframework.New, providerserver.ServeOpts{Address: address})
+	default:
+		err = serveBoth(context.Background())
 	}
-	// The address only names the provider in logs.
-	opts := providerserver.ServeOpts{Address: "acme.example/hashicorp/acmeframework"}
-	if err := providerserver.Serve(context.Background(), tfframework.New, opts); err != nil {
+	if err != nil {
 		log.Fatal(err)
 	}
+}
+
+func serveBoth(ctx context.Context) error {
+	sdk, err := tf5to6server.UpgradeServer(ctx, tfsdk.New().GRPCProvider)
+	if err != nil {
+		return err
+	}
+	both, err := tf6muxserver.NewMuxServer(ctx, func() tfprotov6.ProviderServer { return sdk }, providerserver.NewProtocol6(tfframework.New()))
+	if err != nil {
+		return err
+	}
+	return tf6server.Serve(address, both.ProviderServer)
 }
