@@ -161,16 +161,18 @@ func ground() map[string]string {
 // development is for work on typedref itself.
 func development() map[string]string {
 	return map[string]string{
-		"internal/testkit/corpus":      "",
-		"internal/testkit/installtest": "",
-		"internal/testkit/kinds":       "pkg/resolve",
-		"internal/testkit/manual":      "internal/testkit/",
-		"internal/testkit/released":    "internal/testkit/",
-		"internal/testkit/testmod":     "internal/testkit/corpus",
-		"tools/bench":                  "internal/repo/ internal/testkit/corpus",
-		"tools/bench/resolvers":        "",
-		"tools/bench/stockgen":         "internal/project",
-		"tools/score":                  "internal/project internal/testkit/corpus pkg/suggest" + plan,
+		"internal/testkit/corpus":       "",
+		"internal/testkit/installtest":  "",
+		"internal/testkit/kinds":        "pkg/resolve",
+		"internal/testkit/manual":       "internal/testkit/",
+		"internal/testkit/released":     "internal/testkit/",
+		"internal/testkit/testplugin":   "",
+		"internal/testkit/testregistry": "",
+		"internal/testkit/testmod":      "internal/testkit/corpus",
+		"tools/bench":                   "internal/repo/ internal/testkit/corpus",
+		"tools/bench/resolvers":         "",
+		"tools/bench/stockgen":          "internal/project",
+		"tools/score":                   "internal/project internal/testkit/corpus pkg/suggest" + plan,
 	}
 }
 

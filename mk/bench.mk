@@ -16,3 +16,8 @@ stock-after: ## Check that controller-gen, angryjet and upjet's resolver break n
 bench-e2e: ## Measure wake-ups, and creation beside a tool that re-applies, on a real API server
 	e2e/run ./overtime -run '^$$' -bench 'Chain|Dependents' -benchtime 3x
 	e2e/run ./overtime -run '^$$' -bench Reapplied -benchtime 5x
+
+.PHONY: bench-connectors
+bench-connectors: ## Measure the ways to Terraform side by side (OBJECTS=100 is quicker)
+	E2E_CLI=terraform e2e/run ./cost -timeout=3h -run '^$$' -bench . -benchtime 1x $(if $(OBJECTS),-objects $(OBJECTS))
+	E2E_CLI=terraform e2e/run ./postgres -run '^$$' -bench Idle -benchtime 1x

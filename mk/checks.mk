@@ -11,8 +11,8 @@ sweep: ## Run the checks below in full, with the time of each
 	@hack/timed $(CHECKS)
 
 RACY := $(if $(QUICK),\
-	./internal/live/access ./internal/live/persist ./internal/live/watch ./pkg/exact ./internal/generate,\
-	./internal/connector/... ./internal/live/... ./internal/repo/... ./internal/generate/... ./pkg/exact/... ./pkg/resolve/... ./pkg/pipeline/...)
+	./internal/live/access ./internal/live/persist ./internal/live/watch ./internal/plugin ./pkg/exact ./internal/generate,\
+	./internal/connector/... ./internal/live/... ./internal/plugin/... ./internal/repo/... ./internal/generate/... ./pkg/exact/... ./pkg/resolve/... ./pkg/pipeline/...)
 race: ## Run the run-time packages' and the generator's tests under the race detector
 	go test $(STRIP) -race -timeout=30m $(strip $(RACY)) $(call leave-out,\
 		TestRandomHistories TestOutputNeverDependsOnSpeed/crds=true TestDamagedCache TestNextRunMendsAKilledOne)
@@ -37,11 +37,12 @@ e2e: ## Run providers on a real API server (E2E='-v ./datadog' picks tests)
 		TestCLI TestWithoutHooks TestFromASchemaToAReadyObject \
 		TestEditsByDefault TestListsAndConfigMaps TestWithItsHookOff TestATargetKindThatCannotBeRead \
 		TestFollowingAndDeletionOrder/(revoked|an_outage|an_upgrade|histories) \
+		TestVault TestKubernetes TestEveryShapeArrivesDirectly \
 		TestSafety/upjet/(killed|down|upgraded) TestWhatPassesPlanInstalls/seed_1 TestStoredConfigsKeepTheirSettings)
 
 e2e-terraform: ## Run the tests of the CLI path on Terraform 1.5.7, in place of OpenTofu
 	E2E_CLI=terraform e2e/run ./github
 ifndef QUICK
 	E2E_CLI=terraform e2e/run ./inprocess -run TestCLI
-	E2E_CLI=terraform e2e/run ./datadog ./shapes ./newprovider ./safety
+	E2E_CLI=terraform e2e/run ./datadog ./differential ./shapes ./safety -skip 'TestEveryShapeArrivesDirectly|TestSafety/direct'
 endif

@@ -13,12 +13,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/typedref/typedref/internal/testkit/testmod"
+	"github.com/typedref/typedref/internal/testkit/testplugin"
 )
 
 const asCommand = "TYPEDREF_TEST_AS_COMMAND"
 
-// The test binary stands in for the command, so that it can be sent a signal.
+// The test binary stands in for the command, so that it can be sent a signal, and for a plugin.
 func TestMain(m *testing.M) {
+	testplugin.Serve()
 	if os.Getenv(asCommand) != "" {
 		main()
 	}

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -31,17 +29,10 @@ func fromDocs(t *testing.T, language string) (blocks []string) {
 }
 
 // scaffold returns the new repository. Its path is fixed, to keep the build cache warm.
-func scaffold(t *testing.T, env []string) string {
-	schema, dumped := rig.Schema(t, env, "hashicorp/datadog")
-	testmod.Write(t, dumped, "schema.json", string(schema))
-	dir := rig.Path(".tools", "e2e", "modules", "new")
-	rig.Must(t, os.RemoveAll(dir))
-	rig.Must(t, os.MkdirAll(dir, 0o750))
-	testmod.Run(t, dir, rig.Build(t, rig.Path(), "./cmd/typedref"),
-		"new", "--schema", filepath.Join(dumped, "schema.json"), "--module",
-		"example.com/provider-datadog", "--out", ".", "--replace", rig.Path())
+func scaffold(t *testing.T) string {
+	dir := rig.New(t, "datadog", "--plugin", rig.Plugin(t, "datadog"))
 	if config := testmod.Read(t, dir, "typedref.yaml"); !strings.Contains(config, "version: 2.12.0") {
-		t.Errorf("the lock file's version is not in:\n%s", config)
+		t.Errorf("the binary's version is not in:\n%s", config)
 	}
 	testmod.Go(t, dir, "test", "./config") // The snapshot is right as it is written.
 
@@ -53,17 +44,11 @@ func scaffold(t *testing.T, env []string) string {
 }
 
 func TestFromASchemaToAReadyObject(t *testing.T) {
-	env := rig.Terraform(t)
-	dir := scaffold(t, env)
-	binary := rig.Build(t, dir, "./cmd/provider")
+	dir := scaffold(t)
 
-	// The image installs the plugin so.
-	install := exec.CommandContext(t.Context(), "sh", "-c",
-		`"$0" --print-plugin > plugin.tf.json && terraform init && ls -d .terraform/providers/*/hashicorp/datadog/2.12.0`, binary)
-	install.Dir, install.Env = t.TempDir(), append(os.Environ(), env...)
-	if out, err := install.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, out)
-	}
+	// What the image is made of. With cgo as it is, the build cache serves.
+	testmod.Run(t, dir, "sh", "-c", "sed 's/CGO_ENABLED=0//' Makefile | make -f - binaries")
+	binary, env := filepath.Join(dir, "bin", "provider"), rig.WithPlugin(filepath.Join(dir, "bin", "image"))
 
 	// It starts before its CRDs are there.
 	c, vendor, ports := rig.Start(t), mock.Datadog(t), rig.FreePorts(t, 2)

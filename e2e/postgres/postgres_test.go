@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -32,7 +34,7 @@ func TestNewSettlesTheRealPluginsSettings(t *testing.T) {
 func TestPostgreSQL(t *testing.T) {
 	w := &world{Cluster: rig.Start(t), db: rig.StartPostgres(t), env: rig.Terraform(t)}
 	dir := scaffold(t, rig.Release(t, released.Last), "postgres", w.env)
-	w.install(t, dir)
+	w.install(t, dir, "--debug")
 	w.CollectGarbage(t)
 	unrelated := w.unrelatedSecrets(t)
 
@@ -47,8 +49,9 @@ func TestPostgreSQL(t *testing.T) {
 	rig.Go(t, dir, "mod", "edit", "-replace=github.com/typedref/typedref="+rig.Path())
 	rig.Go(t, dir, "mod", "tidy")
 	testmod.Run(t, dir, "make", "generate")
+	w.env = rig.WithPlugin(followChangelog(t, dir))
 	changes := w.db.Changes()
-	w.install(t, dir)
+	w.install(t, dir, "--debug")
 	for range 2 {
 		w.provider.Reconcile(t, kept)
 	}
@@ -65,13 +68,30 @@ func TestPostgreSQL(t *testing.T) {
 	var cases sync.WaitGroup
 	for name, run := range map[string]func(team){
 		"drift": driftIsUndone, "imports": anImportIsFilledOnce, "errors": errorsAreReadable, "leaving": aNamespaceGoes,
-		"waiting": aReferenceWaitsForTheVendor,
+		"waiting": aReferenceWaitsForTheVendor, "rejected": aRejectedConfigurationIsReported, "observed": anObservedRoleIsImported,
+		"renamed": anExternalNameIsEdited,
 	} {
 		cases.Go(func() { t.Run(name, func(t *testing.T) { run(w.team(t, name)) }) })
 	}
 	cases.Wait()
 	t.Run("down", func(t *testing.T) { changesWhileDownArrive(w.team(t, "down")) })
+	t.Run("faults", func(t *testing.T) { faultsAreReported(w.team(t, "faults")) })
 	w.provider.ShowsNoSecret(t)
+}
+
+// followChangelog takes the step for a provider from the release's new, and returns the plugin that `make run` then gives it.
+func followChangelog(t *testing.T, dir string) (plugin string) {
+	changelog := testmod.Read(t, rig.Path(), "CHANGELOG.md")
+	step := regexp.MustCompile("(?s)### If your provider is from `new`.*?```sh\n(.*?)```").FindStringSubmatch(changelog)
+	testmod.Run(t, dir, "sh", "-ec", step[1])
+	testmod.Go(t, dir, "tool", "typedref", "plugin", "--from", rig.Plugin(t, "postgresql")) // In place of a download.
+
+	// The first command of the target is kubectl.
+	spy := t.TempDir()
+	const script = "#!/bin/sh\necho \"plugin: $TERRAFORM_NATIVE_PROVIDER_PATH\"\n"
+	rig.Must(t, os.WriteFile(filepath.Join(spy, "kubectl"), []byte(script), 0o700))
+	out := testmod.Run(t, dir, "env", "PATH="+spy+":"+os.Getenv("PATH"), "make", "run", "ARGS=--help")
+	return regexp.MustCompile(`(?m)^plugin: (.*)`).FindStringSubmatch(out)[1]
 }
 
 func driftIsUndone(m team) {

@@ -26,7 +26,7 @@ resources:
 )
 
 // scaffold runs a checkout's typedref new. The name fixes the path, to keep the build cache warm.
-func scaffold(t *testing.T, checkout, name string, env []string) (dir string) {
+func scaffold(t testing.TB, checkout, name string, env []string) (dir string) {
 	schema, dumped := rig.Schema(t, env, "hashicorp/postgresql")
 	testmod.Write(t, dumped, "schema.json", string(schema))
 	testmod.Write(t, dumped, "typedref.yaml", config)
@@ -47,21 +47,21 @@ type world struct {
 }
 
 // install starts a repository's provider, which never polls.
-func (w *world) install(t *testing.T, dir string) {
+func (w *world) install(t testing.TB, dir string, flags ...string) {
 	w.InstallCRDs(t, filepath.Join(dir, "package", "crds"))
 	w.metrics = fmt.Sprint("127.0.0.1:", rig.FreePorts(t, 1)[0])
-	w.provider = w.Run(t, rig.Build(t, dir, "./cmd/provider"), w.env, "--debug", "--poll=24h", "--metrics-bind-address="+w.metrics)
+	w.provider = w.Run(t, rig.Build(t, dir, "./cmd/provider"), w.env, append(flags, "--poll=24h", "--metrics-bind-address="+w.metrics)...)
 }
 
 // A team is a namespace with its own ProviderConfig.
 type team struct {
 	*world
 
-	t    *testing.T
+	t    testing.TB
 	name string
 }
 
-func (w *world) team(t *testing.T, name string) team {
+func (w *world) team(t testing.TB, name string) team {
 	m := team{w, t, name}
 	m.apply("apiVersion: v1\nkind: Namespace\nmetadata: {name: %s}", name)
 	m.secret("admin", w.db.Password)

@@ -53,6 +53,16 @@ func TestRuntimeV21(t *testing.T) {
 	wantIn(t, f.read("apis/cluster/watch/v1alpha1/zz_generated.managed.go"), "func (mg *Probe) GetCondition")
 	wantIn(t, f.read("package/goals.txt"), "2")
 	wantIn(t, f.start("./cmd/provider"), `serving "/convert"`)
+	goesDirect(f, report, "internal/controller/cluster/zz_setup.go")
+}
+
+// goesDirect follows the report.
+func goesDirect(f fixture, report, setupFile string) {
+	wantIn(f.T, report, "To talk to the plugin directly, pass `pipeline.Direct()` to the pipeline in cmd/generator/main.go.")
+	f.commit()
+	f.edit("cmd/generator/main.go", "pipeline.KeepFloat64()", "pipeline.KeepFloat64(), pipeline.Direct()")
+	wantIn(f.T, f.run(f.config(), 0), "!## The Terraform CLI", "## CRDs: other changes\n\nNone.", "it compiles with its tests")
+	wantIn(f.T, f.read(setupFile), "direct.Use(mgr, &o, pluginSchema())")
 }
 
 func TestTodaysRuntime(t *testing.T) {
@@ -75,10 +85,11 @@ func TestTodaysRuntime(t *testing.T) {
 
 func TestAFamily(t *testing.T) {
 	f := newFixture(t, "family")
-	f.adopt()
+	report := f.adopt()
 	wantIn(t, f.read("internal/controller/zz_config_setup.go"), "probe.Setup,", "providerconfig.Setup,")
 	wantIn(t, f.read("cmd/provider/watch/zz_main.go"), "controller.SetupWebhookWithManager_watch(mgr)")
 	wantIn(t, f.start("./cmd/provider/config"), "set up")
+	goesDirect(f, report, "internal/controller/zz_watch_setup.go")
 }
 
 func TestWhatIsLeftToTheAuthor(t *testing.T) {

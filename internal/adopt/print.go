@@ -39,6 +39,7 @@ func (r *Report) Print(w io.Writer) {
 	if r.Generated {
 		r.printCRDs(w)
 		r.printReferences(w)
+		r.printSwitch(w)
 	}
 	r.printEdits(w)
 	if len(r.Notes) > 0 {
@@ -89,6 +90,14 @@ func (r *Report) printReferences(w io.Writer) {
 	section(w, "IDs that are still a float64",
 		"A float64 rounds an ID from 2^53 on, so such an ID is refused. To make them int64, and `integer` in the CRDs, "+r.Mend+".",
 		cut(codes(r.Floats)))
+}
+
+func (r *Report) printSwitch(w io.Writer) {
+	if len(r.OnCLI) > 0 {
+		fmt.Fprintf(w, "\n## The Terraform CLI\n\nIt is started in each reconcile of %s. To talk to the plugin directly, %s. "+
+			"The `SetupFn`, external names, conversions and connection details stay as they are, "+
+			"and `TERRAFORM_NATIVE_PROVIDER_PATH` names the plugin.\n", spell.Count(len(r.OnCLI), "resource"), r.Switch)
+	}
 }
 
 // printEdits has a row for each kind of edit.

@@ -42,6 +42,9 @@ type Report struct {
 	// Floats has the IDs that are still a float64, and Mend says what changes that.
 	Floats []string `json:"floatIDs"`
 	Mend   string   `json:"floatIDsFix"`
+	// OnCLI has the resources that run through the Terraform CLI, and Switch says what changes that.
+	OnCLI  []string `json:"onCLI"`
+	Switch string   `json:"onCLIFix"`
 	Notes  []string `json:"notes"`
 }
 
@@ -61,7 +64,8 @@ type Edit struct {
 func newReport(ctx context.Context, repo *checkout, m *move, survey *generate.Survey, changes []tree.Change) (*Report, error) {
 	r := &Report{
 		Problems: append([]rewrite.Problem{}, m.problems...), Edited: []Edit{}, CRDs: []crddiff.Change{},
-		Lost: []string{}, Gained: []string{}, Dead: reference.Diagnostics{}, Floats: []string{}, Notes: append([]string{}, m.notes...),
+		Lost: []string{}, Gained: []string{}, Dead: reference.Diagnostics{}, Floats: []string{}, OnCLI: []string{},
+		Notes: append([]string{}, m.notes...),
 	}
 	slices.SortFunc(r.Problems, func(a, b rewrite.Problem) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	for _, c := range changes {
@@ -89,6 +93,10 @@ func newReport(ctx context.Context, repo *checkout, m *move, survey *generate.Su
 	r.Dead, r.Floats, r.Notes = survey.Dead.Sorted(), append(r.Floats, survey.Floats...), append(r.Notes, survey.Warnings...)
 	if len(r.Floats) > 0 {
 		r.Mend = m.floatFix()
+	}
+	r.OnCLI = append(r.OnCLI, slices.Compact(slices.Sorted(slices.Values(survey.OnCLI)))...)
+	if len(r.OnCLI) > 0 {
+		r.Switch = "pass `pipeline.Direct()` to the pipeline in " + strings.Join(m.generators, " and ")
 	}
 	r.compareResolvers(repo.committed(ctx, func(name string) bool {
 		return path.Base(name) == stockResolvers || path.Base(name) == layout.ResolversFile

@@ -164,6 +164,7 @@ func (s *scratch) survey() (*generate.Survey, error) {
 		}
 		all.Dead = append(all.Dead, one.Dead...)
 		all.Floats = append(all.Floats, one.Floats...)
+		all.OnCLI = append(all.OnCLI, one.OnCLI...)
 		all.Warnings = append(all.Warnings, one.Warnings...)
 		maps.Copy(all.Resolved, one.Resolved)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/generate/emit"
+	"github.com/typedref/typedref/internal/generate/upjetgen"
 	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
@@ -25,6 +26,8 @@ type Survey struct {
 	Floats []string `json:"floats"`
 	// Resolved maps folder.Kind to the Go paths of its references below ForProvider.
 	Resolved map[string][]string `json:"resolved"`
+	// OnCLI has the resources that run through the Terraform CLI.
+	OnCLI []string `json:"onCLI"`
 	// Warnings has the rest of what the run printed.
 	Warnings []string `json:"warnings"`
 }
@@ -44,6 +47,11 @@ func survey(in input, plan *reference.Plan, kinds map[string]map[string]emit.Kin
 	}
 	s.Warnings = warningLines(others)
 	s.Floats = floatIDs(in, plan)
+	for _, scope := range in.scopes {
+		if in.direct == nil {
+			s.OnCLI = append(s.OnCLI, upjetgen.Unlinked(scope.Provider)...)
+		}
+	}
 	for dir, byName := range kinds {
 		for name, kind := range byName {
 			s.Resolved[dir+"."+name] = kind.Resolved

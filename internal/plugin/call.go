@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -20,16 +21,18 @@ func (p *Process) request(m method) *request {
 // call returns the answer together with the Diagnostics in it.
 func (p *Process) call(ctx context.Context, r *request) (message, error) {
 	answer := newMessage(r.method.Output())
-	if r.err != nil {
-		return answer, r.err
+	if err := cmp.Or(r.err, ctx.Err()); err != nil {
+		return answer, err
 	}
 
-	ctx, answered := context.WithCancel(ctx)
-	defer answered()
-	defer time.AfterFunc(p.patience/3, func() { p.watch(ctx) }).Stop()
+	// As under Terraform, the plugin is told of no deadline, and goes by its own timeouts until it is cancelled.
+	waiting, end := context.WithCancel(context.WithoutCancel(ctx))
+	defer end()
+	defer context.AfterFunc(ctx, end)()
+	defer time.AfterFunc(p.patience/3, func() { p.watch(waiting) }).Stop()
 
 	name := "/" + string(r.method.Parent().FullName()) + "/" + string(r.method.Name())
-	if err := p.conn.Invoke(ctx, name, r.Interface(), answer.Interface()); err != nil {
+	if err := p.conn.Invoke(waiting, name, r.Interface(), answer.Interface()); err != nil {
 		return answer, p.explain(ctx, string(r.method.Name()), err)
 	}
 	return answer, diagnosticsOf(answer)
@@ -59,7 +62,7 @@ func (p *Process) explain(ctx context.Context, method string, err error) error {
 	case p.hung.Load():
 		<-p.exited
 		return fault(Hung, "the plugin hung in %s, and was killed: %s", method, startedAgain)
-	case code == codes.DeadlineExceeded || errors.Is(ctx.Err(), context.DeadlineExceeded):
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return fault(Hung, "the plugin did not answer %s in time, and is started again: see whether the vendor can be reached", method)
 	case ctx.Err() != nil:
 		return errors.Wrap(ctx.Err(), method)

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/pkg/errors"
@@ -104,8 +105,8 @@ func (p *Process) Apply(ctx context.Context, plan Plan) (Object, error) {
 	req.encode(req.edit("prior_state"), plan.prior.State, r.Block.Type)
 	req.setObject(r, places{"planned_state", "planned_private", "planned_identity"}, plan.planned)
 	req.encode(req.edit("config"), plan.config, r.Block.Type)
-	if req.err != nil {
-		return plan.prior, req.err
+	if err := cmp.Or(req.err, ctx.Err()); err != nil {
+		return plan.prior, err
 	}
 
 	answer, refusal := p.call(ctx, req)

@@ -29,6 +29,7 @@ func TestTheDefinitionAndTheConfiguratorsBothCount(t *testing.T) {
 		"--help":                 "0 Usage of provider-t",
 		"--debug true":           `2 unexpected argument "true"`,
 		"--max-reconcile-rate=0": "2 --max-reconcile-rate",
+		"--plugin-processes=0":   "2 --plugin-processes",
 		"--pol=1s":               "2 flag provided but not defined",
 	} {
 		var out strings.Builder

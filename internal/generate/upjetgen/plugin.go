@@ -3,8 +3,11 @@ package upjetgen
 import (
 	_ "embed"
 	"encoding/json"
+	"maps"
+	"slices"
 	"text/template"
 
+	"github.com/crossplane/upjet/v2/pkg/config"
 	terraform "github.com/hashicorp/terraform-json"
 	"github.com/pkg/errors"
 
@@ -26,7 +29,7 @@ type Direct struct {
 //go:embed plugin.go.tmpl
 var pluginTemplate string
 
-// pluginSchema writes the checksums by which the provider refuses another plugin. What runs in process stays there.
+// pluginSchema writes the checksums by which the provider refuses another plugin.
 func (g *Generator) pluginSchema(out *Output) (err error) {
 	settings, digests := "", map[string]string{}
 	if g.Direct.Settings != nil {
@@ -36,10 +39,7 @@ func (g *Generator) pluginSchema(out *Output) (err error) {
 		return errors.Wrap(err, "the schema of the provider block is malformed")
 	}
 
-	for name, r := range g.Scope.Provider.Resources {
-		if r.ShouldUseTerraformPluginSDKClient() || r.ShouldUseTerraformPluginFrameworkClient() {
-			continue
-		}
+	for _, name := range Unlinked(g.Scope.Provider) {
 		digests[name], err = digestOf(g.Direct.Resources[name])
 		if err != nil {
 			return errors.Errorf("the schema file lacks %s, or has it malformed: make config/schema.json the one that the provider embeds", name)
@@ -47,6 +47,16 @@ func (g *Generator) pluginSchema(out *Output) (err error) {
 	}
 	return g.emit(out, g.Scope.Dir(layout.Controllers, "zz_plugin.go"), template.Must(template.New("plugin").Parse(pluginTemplate)),
 		"controller", nil, vars{"Version": g.Direct.Version, "Settings": settings, "Resources": digests})
+}
+
+// Unlinked returns the resources that do not run in process, in order.
+func Unlinked(p *config.Provider) (names []string) {
+	for _, name := range slices.Sorted(maps.Keys(p.Resources)) {
+		if r := p.Resources[name]; !r.ShouldUseTerraformPluginSDKClient() && !r.ShouldUseTerraformPluginFrameworkClient() {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func digestOf(raw json.RawMessage) (string, error) {

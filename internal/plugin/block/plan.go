@@ -74,7 +74,7 @@ func (f *Field) overruled(prior, config, planned cty.Value) (at object.Path, fou
 	switch {
 	case f.WriteOnly || (f.Computed && config.IsNull()) || Same(planned, config):
 		return nil, false
-	case !prior.IsNull() && !config.IsNull() && Same(planned, prior):
+	case !f.IsBlock && !prior.IsNull() && !config.IsNull() && Same(planned, prior):
 		return nil, false
 	case f.Nested == nil || !planned.IsKnown():
 		return nil, true

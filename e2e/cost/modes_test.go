@@ -1,0 +1,59 @@
+package cost
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/typedref/typedref/e2e/rig"
+	"github.com/typedref/typedref/internal/testkit/testmod"
+)
+
+// A mode is one way to Terraform.
+type mode struct {
+	module string
+	env    []string
+	// isSlow is set for one that starts Terraform.
+	isSlow bool
+}
+
+func example() string {
+	return rig.Path("examples", "provider-inprocess")
+}
+
+// unlinked returns a copy of the example that runs nothing in process.
+func unlinked(b *testing.B, name string) string {
+	dir := rig.CopyModule(b, example(), name)
+	testmod.Write(b, dir, "config/clients.go", testmod.Read(b, "../inprocess/testdata", "clients.go"))
+	return dir
+}
+
+func inProcess(*testing.B) mode {
+	return mode{module: example()}
+}
+
+func direct(b *testing.B) mode {
+	dir := unlinked(b, "cost-direct")
+	plugin := rig.GoDirect(b, dir)
+	rig.Generate(b, dir)
+	return mode{module: dir, env: rig.WithPlugin(plugin)}
+}
+
+func cli(b *testing.B) mode {
+	dir := unlinked(b, "cost-cli")
+	testmod.Write(b, dir, "cmd/provider/shared.go", testmod.Read(b, "testdata", "shared.go"))
+	rig.Replace(b, filepath.Join(dir, "cmd", "provider", "main.go"), "clients.Setup(*endpoint)", "shared(clients.Setup(*endpoint))")
+	rig.Generate(b, dir)
+	return mode{module: dir, env: rig.AsShipped(rig.AcmeTerraform(b, example())), isSlow: true}
+}
+
+func sharedPlugin(b *testing.B) mode {
+	m, plugin := cli(b), filepath.Join(b.TempDir(), "terraform-provider-acmesdk")
+	rig.Must(b, os.Symlink(rig.Build(b, example(), "./cmd/terraform-provider"), plugin))
+	inMirror, err := filepath.Rel(os.Getenv("E2E_PLUGINS"), rig.Plugin(b, "postgresql"))
+	rig.Must(b, err)
+	host, _, _ := strings.Cut(inMirror, "/")
+	m.env = append(m.env, "SHARED_PLUGIN="+plugin, "SHARED_PLUGIN_ADDRESS="+host+"/hashicorp/acmesdk")
+	return m
+}
