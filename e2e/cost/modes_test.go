@@ -22,10 +22,18 @@ func example() string {
 	return rig.Path("examples", "provider-inprocess")
 }
 
-// unlinked returns a copy of the example that runs nothing in process.
+func sdkPlugin(b *testing.B) string {
+	plugin := filepath.Join(b.TempDir(), "terraform-provider-acmesdk")
+	rig.Must(b, os.Symlink(rig.Build(b, example(), "./cmd/terraform-provider"), plugin))
+	return plugin
+}
+
+// unlinked returns a copy of the example that does not run acme_server in process.
 func unlinked(b *testing.B, name string) string {
 	dir := rig.CopyModule(b, example(), name)
-	testmod.Write(b, dir, "config/clients.go", testmod.Read(b, "../inprocess/testdata", "clients.go"))
+	clients := filepath.Join(dir, "config", "clients.go")
+	rig.Replace(b, clients, `"acme_server$", "acme_route$"`, `"acme_route$"`)
+	rig.Replace(b, clients, "WithIncludeList(nil)", `WithIncludeList([]string{"acme_server$"})`)
 	return dir
 }
 
@@ -35,9 +43,9 @@ func inProcess(*testing.B) mode {
 
 func direct(b *testing.B) mode {
 	dir := unlinked(b, "cost-direct")
-	plugin := rig.GoDirect(b, dir)
+	rig.GoDirect(b, dir)
 	rig.Generate(b, dir)
-	return mode{module: dir, env: rig.WithPlugin(plugin)}
+	return mode{module: dir, env: rig.WithPlugin(sdkPlugin(b))}
 }
 
 func cli(b *testing.B) mode {
@@ -49,11 +57,10 @@ func cli(b *testing.B) mode {
 }
 
 func sharedPlugin(b *testing.B) mode {
-	m, plugin := cli(b), filepath.Join(b.TempDir(), "terraform-provider-acmesdk")
-	rig.Must(b, os.Symlink(rig.Build(b, example(), "./cmd/terraform-provider"), plugin))
+	m := cli(b)
 	inMirror, err := filepath.Rel(os.Getenv("E2E_PLUGINS"), rig.Plugin(b, "postgresql"))
 	rig.Must(b, err)
 	host, _, _ := strings.Cut(inMirror, "/")
-	m.env = append(m.env, "SHARED_PLUGIN="+plugin, "SHARED_PLUGIN_ADDRESS="+host+"/hashicorp/acmesdk")
+	m.env = append(m.env, "SHARED_PLUGIN="+sdkPlugin(b), "SHARED_PLUGIN_ADDRESS="+host+"/hashicorp/acmesdk")
 	return m
 }

@@ -13,12 +13,24 @@ import (
 
 const pluginsFault = "report it to the plugin's authors"
 
-// Validate returns Diagnostics for a configuration that the plugin refuses. It does not call the vendor.
-func (p *Process) Validate(ctx context.Context, r *Resource, config cty.Value) error {
+// A Config is an object's configuration, which the plugin has accepted.
+type Config struct {
+	value cty.Value
+	// packed, if set, is that as the protocol has it.
+	packed []byte
+}
+
+// Validate reads arguments that are decoded JSON. It refuses them with a block.Mistake or
+// with Diagnostics, and does not call the vendor.
+func (p *Process) Validate(ctx context.Context, r *Resource, arguments map[string]any) (Config, error) {
+	value, err := r.Block.Configuration(arguments)
+	if err != nil {
+		return Config{}, err
+	}
 	req := p.about(r, method{"ValidateResourceTypeConfig", "ValidateResourceConfig"})
-	req.encode(req.edit("config"), config, r.Block.Type)
-	_, err := p.call(ctx, req)
-	return err
+	packed := req.encode(req.edit("config"), value, r.Block.Type)
+	_, err = p.call(ctx, req)
+	return Config{value, packed}, err
 }
 
 // A Plan is what the plugin would make of an object.
@@ -28,12 +40,12 @@ type Plan struct {
 
 	resource       *Resource
 	prior, planned Object
-	config         cty.Value
+	config         Config
 }
 
 // IsEmpty reports whether there is nothing to do.
 func (plan Plan) IsEmpty() bool {
-	return block.Same(plan.prior.State, plan.planned.State)
+	return plan.prior.isPackedAs(plan.planned.packed) || block.Same(plan.prior.State, plan.planned.State)
 }
 
 // Changes returns the attributes that would get another value.
@@ -41,11 +53,15 @@ func (plan Plan) Changes() []string {
 	return plan.resource.Block.Changes(plan.prior.State, plan.planned.State)
 }
 
-// Plan takes a valid configuration. What is at the ignored paths counts only for a creation.
-func (p *Process) Plan(ctx context.Context, r *Resource, prior Object, config cty.Value, ignored []object.Path) (Plan, error) {
-	wanted, err := block.Ignore(prior.State, config, ignored)
-	if err != nil {
-		return Plan{}, err
+// Plan takes what a configuration has at the ignored paths only for a creation.
+func (p *Process) Plan(ctx context.Context, r *Resource, prior Object, config Config, ignored []object.Path) (Plan, error) {
+	wanted := config
+	if len(ignored) > 0 {
+		value, err := block.Ignore(prior.State, config.value, ignored)
+		if err != nil {
+			return Plan{}, err
+		}
+		wanted = Config{value: value}
 	}
 	answer, planned, err := p.askForPlan(ctx, r, prior, wanted)
 	if err != nil {
@@ -54,10 +70,10 @@ func (p *Process) Plan(ctx context.Context, r *Resource, prior Object, config ct
 
 	if answer.has("legacy_type_system") {
 		// SDKv2 plans values of its own, such as defaults, even where changes are ignored.
-		if kept, err := block.Ignore(prior.State, planned.State, ignored); err == nil {
-			planned.State = kept
+		if kept, err := block.Ignore(prior.State, planned.State, ignored); err == nil && len(ignored) > 0 {
+			planned.State, planned.packed = kept, nil
 		}
-	} else if at, found := r.Block.Overruled(prior.State, wanted, planned.State); found {
+	} else if at, found := r.Block.Overruled(prior.State, wanted.value, planned.State); found {
 		return Plan{}, Diagnostics{{Path: at, Summary: "the plugin plans another value than it was given", Detail: pluginsFault}}
 	}
 
@@ -72,18 +88,18 @@ func (p *Process) Plan(ctx context.Context, r *Resource, prior Object, config ct
 	return plan, nil
 }
 
-func (p *Process) askForPlan(ctx context.Context, r *Resource, prior Object, config cty.Value) (message, Object, error) {
+func (p *Process) askForPlan(ctx context.Context, r *Resource, prior Object, config Config) (message, Object, error) {
 	req := p.about(r, named("PlanResourceChange"))
 	req.setObject(r, places{"prior_state", "prior_private", "prior_identity"}, prior)
-	req.encode(req.edit("config"), config, r.Block.Type)
-	req.encode(req.edit("proposed_new_state"), r.Block.Propose(prior.State, config), r.Block.Type)
+	req.setValue("config", r, config.value, config.packed)
+	req.encode(req.edit("proposed_new_state"), r.Block.Propose(prior.State, config.value), r.Block.Type)
 	answer, err := p.call(ctx, req)
 	if err != nil {
 		return answer, r.Absent(), err
 	}
 
-	planned, err := answer.object(r, places{"planned_state", "planned_private", "planned_identity"})
-	if err == nil && planned.Exists() == config.IsNull() {
+	planned, err := answer.object(r, places{"planned_state", "planned_private", "planned_identity"}, prior)
+	if err == nil && planned.Exists() == config.value.IsNull() {
 		err = errors.New("the plugin's plan would create or delete an object unasked: " + pluginsFault)
 	}
 	return answer, planned, err
@@ -91,7 +107,8 @@ func (p *Process) askForPlan(ctx context.Context, r *Resource, prior Object, con
 
 // PlanDeletion goes by the state alone.
 func (p *Process) PlanDeletion(ctx context.Context, r *Resource, prior Object) (plan Plan, err error) {
-	plan = Plan{resource: r, prior: prior, planned: Object{r.Block.Null(), prior.Private, prior.Identity}, config: r.Block.Null()}
+	plan = Plan{resource: r, prior: prior, planned: r.Absent(), config: Config{value: r.Block.Null()}}
+	plan.planned.Private, plan.planned.Identity = prior.Private, prior.Identity
 	if r.plansDestroy {
 		_, plan.planned, err = p.askForPlan(ctx, r, prior, plan.config)
 	}
@@ -102,9 +119,9 @@ func (p *Process) PlanDeletion(ctx context.Context, r *Resource, prior Object) (
 func (p *Process) Apply(ctx context.Context, plan Plan) (Object, error) {
 	r := plan.resource
 	req := p.about(r, named("ApplyResourceChange"))
-	req.encode(req.edit("prior_state"), plan.prior.State, r.Block.Type)
+	req.setValue("prior_state", r, plan.prior.State, plan.prior.packed)
 	req.setObject(r, places{"planned_state", "planned_private", "planned_identity"}, plan.planned)
-	req.encode(req.edit("config"), plan.config, r.Block.Type)
+	req.setValue("config", r, plan.config.value, plan.config.packed)
 	if err := cmp.Or(req.err, ctx.Err()); err != nil {
 		return plan.prior, err
 	}
@@ -113,7 +130,7 @@ func (p *Process) Apply(ctx context.Context, plan Plan) (Object, error) {
 	if refusal != nil && !errors.As(refusal, &Diagnostics{}) {
 		return plan.prior, UnansweredError{refusal}
 	}
-	after, err := answer.object(r, places{"new_state", "private", "new_identity"})
+	after, err := answer.object(r, places{"new_state", "private", "new_identity"}, Object{})
 	if err != nil {
 		return plan.prior, UnansweredError{err}
 	}

@@ -121,10 +121,11 @@ func (m message) edit(name protoreflect.Name) message {
 }
 
 // encode fills a DynamicValue of the request.
-func (r *request) encode(into message, v cty.Value, t cty.Type) {
+func (r *request) encode(into message, v cty.Value, t cty.Type) (encoded []byte) {
 	encoded, err := msgpack.Marshal(v, t)
 	if err != nil && r.err == nil {
 		r.err = errors.Wrap(err, "cannot encode a value for the plugin")
 	}
 	into.setBytes("msgpack", encoded)
+	return encoded
 }

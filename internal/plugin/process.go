@@ -18,6 +18,7 @@ import (
 const (
 	startPatience = time.Minute
 	stopPatience  = 5 * time.Second
+	window        = 4 << 20
 )
 
 // A Process is one run of a plugin's binary. Its calls may be made at once.
@@ -37,17 +38,17 @@ type Process struct {
 }
 
 // start returns a Fault if the binary does not come up as a plugin.
-func start(path string, patience time.Duration) (*Process, error) {
+func start(b Binary, tuning []string, patience time.Duration) (*Process, error) {
 	dir, err := privateFolder()
 	if err != nil {
 		return nil, fault(NotStarted, "the plugin needs a folder for its socket (%v): set TMPDIR to one that can be written", err)
 	}
 	stopping := make(chan struct{})
 	p := &Process{
-		patience: patience, cmd: exec.Command(path), output: &output{},
+		patience: patience, cmd: exec.Command(b.Path), output: &output{},
 		stop: sync.OnceFunc(func() { close(stopping) }), exited: make(chan struct{}),
 	}
-	p.cmd.Env = environment(dir)
+	p.cmd.Env = append(tuning, environment(b, dir)...) // Of two values, the last counts.
 	endWithParent(p.cmd)
 
 	started := make(chan error)
@@ -61,7 +62,7 @@ func start(path string, patience time.Duration) (*Process, error) {
 	if err := <-started; err != nil {
 		<-p.exited
 		return nil, fault(NotStarted, "%s does not start as a Terraform plugin (%s): name the plugin's binary for this platform",
-			path, p.output.whyNotStarted(err))
+			b.Path, p.output.whyNotStarted(err))
 	}
 	return p, nil
 }
@@ -77,6 +78,8 @@ func (p *Process) run(started chan<- error, stopping <-chan struct{}) {
 		VersionedPlugins: map[int]goplugin.PluginSet{5: plugins, 6: plugins},
 		AllowedProtocols: []goplugin.Protocol{goplugin.ProtocolGRPC},
 		Cmd:              p.cmd, SkipHostEnv: true, AutoMTLS: true, StartTimeout: startPatience,
+		// With windows of a fixed size, gRPC does not send a ping with each answer to size them.
+		GRPCDialOptions: []grpc.DialOption{grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window)},
 		// A plugin's log can have any secret in it.
 		Logger: hclog.NewNullLogger(), Stderr: p.output,
 	})
@@ -135,27 +138,3 @@ func (connector) GRPCClient(alive context.Context, _ *goplugin.GRPCBroker, conn 
 	return link{conn, alive.Done()}, nil
 }
 
-// environment turns off the logs of HashiCorp's libraries, which cost more than most calls do.
-func environment(dir string) []string {
-	env := append(os.Environ(), "TMPDIR="+dir, goplugin.EnvUnixSocketDir+"="+dir, "CHECKPOINT_DISABLE=1")
-	for _, log := range []string{"SDK", "SDK_PROTO", "SDK_FRAMEWORK", "SDK_HELPER_SCHEMA", "SDK_MUX", "PROVIDER"} {
-		env = append(env, "TF_LOG_"+log+"=off")
-	}
-	return env
-}
-
-// privateFolder makes one for a process's socket, whose path has at most 104 bytes on some systems.
-// A container whose files are read-only can still write to /dev/shm, which is memory.
-func privateFolder() (dir string, err error) {
-	const longest = 104 - len("/plugin4294967295/plugin4294967295")
-	for _, parent := range []string{os.TempDir(), "/dev/shm", "/tmp"} {
-		if len(parent) >= longest {
-			continue
-		}
-		dir, err = os.MkdirTemp(parent, "plugin")
-		if err == nil {
-			break
-		}
-	}
-	return dir, err
-}

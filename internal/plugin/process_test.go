@@ -55,10 +55,9 @@ func as(token string) plugin.Configuration {
 
 func (b bench) plan(prior plugin.Object, arguments map[string]any) (plan plugin.Plan) {
 	b.t.Helper()
-	config, err := b.note.Block.Configuration(arguments)
-	must(b.t, err)
 	must(b.t, b.With(b.t.Context(), as("a"), func(p *plugin.Process) error {
-		must(b.t, p.Validate(b.t.Context(), b.note, config))
+		config, err := p.Validate(b.t.Context(), b.note, arguments)
+		must(b.t, err)
 		plan, err = p.Plan(b.t.Context(), b.note, prior, config, nil)
 		return err
 	}))

@@ -16,6 +16,9 @@ type Object struct {
 	// Private is the plugin's own. It and Identity, which is null for none, may hold secrets.
 	Private  []byte
 	Identity cty.Value
+
+	// packed, if set, is State as the protocol has it. An object that has not changed is then neither encoded nor decoded.
+	packed []byte
 }
 
 // Absent returns no object.
@@ -36,8 +39,15 @@ func (o Object) Equals(other Object) bool {
 		}
 		return a.RawEquals(b)
 	}
-	return bytes.Equal(o.Private, other.Private) && same(o.Identity, other.Identity) && same(o.State, other.State)
+	sameState := o.isPackedAs(other.packed) || same(o.State, other.State)
+	return sameState && same(o.Identity, other.Identity) && bytes.Equal(o.Private, other.Private)
 }
+
+func (o Object) isPackedAs(packed []byte) bool {
+	return o.packed != nil && bytes.Equal(o.packed, packed)
+}
+
+const msgpackNull = 0xc0
 
 // about starts a request about one type.
 func (p *Process) about(r *Resource, m method) *request {
@@ -47,7 +57,7 @@ func (p *Process) about(r *Resource, m method) *request {
 		req.allowWriteOnly()
 	}
 	if req.field("provider_meta") != nil {
-		req.encode(req.edit("provider_meta"), cty.NullVal(cty.EmptyObject), cty.EmptyObject)
+		req.edit("provider_meta").setBytes("msgpack", []byte{msgpackNull})
 	}
 	return req
 }
@@ -61,17 +71,31 @@ type places struct {
 	state, private, identity protoreflect.Name
 }
 
+// setValue encodes a value of a resource, unless that has been done.
+func (r *request) setValue(name protoreflect.Name, of *Resource, v cty.Value, packed []byte) {
+	if packed != nil {
+		r.edit(name).setBytes("msgpack", packed)
+	} else {
+		r.encode(r.edit(name), v, of.Block.Type)
+	}
+}
+
 func (r *request) setObject(of *Resource, at places, o Object) {
-	r.encode(r.edit(at.state), o.State, of.Block.Type)
+	r.setValue(at.state, of, o.State, o.packed)
 	r.setBytes(at.private, o.Private)
 	if !o.Identity.IsNull() {
 		r.encode(r.edit(at.identity).edit("identity_data"), o.Identity, of.identity)
 	}
 }
 
-func (m message) object(of *Resource, at places) (o Object, err error) {
+// object takes what was sent, which an answer often repeats.
+func (m message) object(of *Resource, at places, sent Object) (o Object, err error) {
 	o.Private = m.get(at.private).Bytes()
-	o.State, err = m.value(at.state, of.Block.Type)
+	if sent.isPackedAs(m.part(at.state).get("msgpack").Bytes()) {
+		o.State, o.packed = sent.State, sent.packed
+	} else {
+		o.State, err = m.value(at.state, of.Block.Type)
+	}
 	if err == nil && of.identity != cty.NilType {
 		o.Identity, err = m.part(at.identity).value("identity_data", of.identity)
 	}
@@ -89,8 +113,10 @@ func (p *Process) Read(ctx context.Context, r *Resource, known Object) (Object, 
 	if err != nil {
 		return r.Absent(), err
 	}
-	now, err := answer.object(r, places{"new_state", "private", "new_identity"})
-	now.State = r.Block.Normalize(now.State)
+	now, err := answer.object(r, places{"new_state", "private", "new_identity"}, known)
+	if now.packed == nil {
+		now.State = r.Block.Normalize(now.State)
+	}
 	return now, err
 }
 
@@ -108,7 +134,7 @@ func (p *Process) Import(ctx context.Context, r *Resource, id string) (Object, e
 		if imported.get("type_name").String() != r.Name {
 			continue
 		}
-		stub, err := imported.object(r, places{"state", "private", "identity"})
+		stub, err := imported.object(r, places{"state", "private", "identity"}, Object{})
 		if err != nil || !stub.Exists() {
 			return r.Absent(), errors.Wrap(err, "cannot import")
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/pkg/errors"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
+	"github.com/zclconf/go-cty/cty/msgpack"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/typedref/typedref/internal/number"
@@ -41,6 +42,10 @@ func (r *Resource) Save(o Object) (s Saved, err error) {
 func (r *Resource) Decode(s Saved) (o Object, err error) {
 	o.Private = s.Private
 	o.State, err = ctyjson.Unmarshal(s.Attributes, r.Block.Type)
+	if err == nil {
+		o.State = r.Block.Normalize(o.State)
+		o.packed, err = msgpack.Marshal(o.State, r.Block.Type)
+	}
 	if err == nil && s.Identity != nil {
 		o.Identity, err = ctyjson.Unmarshal(s.Identity, r.identity)
 	}

@@ -22,7 +22,7 @@ type Schemas struct {
 
 // ReadSchemas starts the plugin, which it does not configure.
 func (b Binary) ReadSchemas(ctx context.Context) (*Schemas, error) {
-	p, err := start(b.Path, defaultPatience)
+	p, err := start(b, nil, defaultPatience)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/metrics"
 	"github.com/crossplane/upjet/v2/pkg/resource"
 	"github.com/pkg/errors"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/typedref/typedref/internal/connector/applied"
 	"github.com/typedref/typedref/internal/plugin"
@@ -141,21 +140,21 @@ func (r *route) markAvailable(tr resource.Terraformed) {
 }
 
 // validated returns the configuration, and has the plugin check one that it has not seen.
-func (r *route) validated(ctx context.Context, p *plugin.Process) (cty.Value, error) {
-	config, err := r.resource.Block.Configuration(r.request.parameters)
+func (r *route) validated(ctx context.Context, p *plugin.Process) (plugin.Config, error) {
+	encoded, err := json.Marshal(r.request.parameters)
 	if err != nil {
-		return cty.NilVal, err
+		return plugin.Config{}, errors.Wrap(err, "cannot encode the parameters")
 	}
-	encoded, _ := json.Marshal(r.request.parameters) // They have just been read as JSON.
-	sum := sha256.Sum256(encoded)
-	if r.memory.Valid == string(sum[:]) {
-		return config, nil
+	m, sum := r.memory, sha256.Sum256(encoded)
+	if m.ConfigSum == sum {
+		return m.Config, nil
 	}
-	if err := p.Validate(ctx, r.resource, config); err != nil {
-		return cty.NilVal, err
+
+	config, err := p.Validate(ctx, r.resource, r.request.parameters)
+	if err == nil {
+		m.Config, m.ConfigSum = config, sum
 	}
-	r.memory.Valid = string(sum[:])
-	return config, nil
+	return config, err
 }
 
 func (r *route) makePlan(ctx context.Context, p *plugin.Process, prior plugin.Object) (plugin.Plan, error) {

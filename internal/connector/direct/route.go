@@ -111,20 +111,19 @@ func (r *route) Forcing(_ context.Context, err error) []string {
 }
 
 func (r *route) Problems(ctx context.Context, configuration map[string]any) (problems []string, err error) {
-	config, err := r.resource.Block.Configuration(configuration)
-	if err != nil {
-		return []string{err.Error()}, nil //nolint:nilerr // It is a problem of the configuration.
-	}
-	var diagnostics plugin.Diagnostics
 	err = r.with(ctx, func(p *plugin.Process) error {
-		if err := p.Validate(ctx, r.resource, config); !errors.As(err, &diagnostics) {
+		var diagnostics plugin.Diagnostics
+		switch _, err := p.Validate(ctx, r.resource, configuration); {
+		case errors.As(err, &block.Mistake{}):
+			problems = []string{err.Error()}
+		case !errors.As(err, &diagnostics):
 			return err
+		}
+		for _, d := range diagnostics {
+			problems = append(problems, d.Summary)
 		}
 		return nil
 	})
-	for _, d := range diagnostics {
-		problems = append(problems, d.Summary)
-	}
 	return problems, err
 }
 

@@ -5,6 +5,7 @@ package stored
 import (
 	"bytes"
 	"compress/gzip"
+	"crypto/sha256"
 	"encoding/json"
 	"io"
 	"slices"
@@ -52,8 +53,9 @@ type Memory struct {
 	Imported bool
 	// Absent is set when the last read found nothing.
 	Absent bool
-	// Valid is a checksum of the last configuration that the plugin accepted.
-	Valid string
+	// Config is the last that the plugin accepted, and ConfigSum a checksum of what it was made of.
+	Config    plugin.Config
+	ConfigSum [sha256.Size]byte
 }
 
 func (s State) encode() []byte {
