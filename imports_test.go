@@ -118,7 +118,8 @@ func generation() map[string]string {
 func commands() map[string]string {
 	return map[string]string{
 		"cmd/typedref": "internal/adopt internal/scaffold internal/generate internal/project internal/project/ internal/discover " +
-			"internal/discover/ internal/graph internal/install internal/plugin internal/plugin/registry internal/repo/ internal/text/ pkg/suggest" + plan,
+			"internal/discover/ internal/graph internal/install internal/plugin internal/plugin/registry " +
+			"internal/repo/ internal/text/ pkg/suggest" + plan,
 		"internal/scaffold": "internal/definition internal/generate internal/pluginfields internal/project internal/project/edit " +
 			"internal/install internal/plugin internal/plugin/registry internal/repo/ internal/text/ pkg/suggest" + plan,
 		"internal/install":        "internal/definition internal/plugin internal/plugin/registry internal/text/textio",

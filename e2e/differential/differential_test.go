@@ -86,8 +86,11 @@ func play(t *testing.T, h *history, sides [2]side) {
 			t.Fatalf("after\n%s\nthe CLI (-) and the direct connector (+) differ:\n%s", strings.Join(told, "\n"), diff)
 		}
 	}
-	for range steps {
-		next := h.next()
+	for i := range steps + 1 {
+		next := h.apply(h.policies) // The last, so that the deletion is allowed.
+		if i < steps {
+			next = h.next()
+		}
 		told = append(told, next.title)
 		for _, s := range sides {
 			next.do(t, s)
@@ -106,7 +109,10 @@ func play(t *testing.T, h *history, sides [2]side) {
 	rig.Delete(t, sides[0].Object, sides[1].Object)
 	writes := sides[1].writes()
 	if diff := cmp.Diff(sides[0].writes(), writes); diff != "" || len(writes) < 3 || !strings.HasPrefix(writes[len(writes)-1], "DELETE") {
-		t.Errorf("%d writes, of which these differ:\n%s", len(writes), diff)
+		t.Fatalf("%d writes, of which these differ:\n%s", len(writes), diff)
+	}
+	if last := writes[len(writes)-1]; sides[1].Kind == "Panel" && !strings.Contains(last, `"timeouts":["7m0s","9m0s"]`) {
+		t.Errorf("the author's timeouts are not in %s", last)
 	}
 	t.Logf("%d writes", len(writes))
 }

@@ -14,10 +14,10 @@ import (
 // A history makes its steps from a seed. An odd one does without late initialization, so that a field can be unset.
 type history struct {
 	dice *rand.Rand
-	// rest is the spec beside forProvider, and fields that, as JSON.
-	rest   string
-	fields map[string]string
-	begun  bool
+	// These are JSON: the usual management policies, initProvider, and the fields of forProvider.
+	policies, initial string
+	fields            map[string]string
+	begun             bool
 }
 
 type step struct {
@@ -26,12 +26,12 @@ type step struct {
 }
 
 func newHistory(seed uint64) *history {
-	h := &history{dice: rand.New(rand.NewPCG(seed, 22)), fields: map[string]string{"region": `"north"`}}
+	h := &history{dice: rand.New(rand.NewPCG(seed, 22)), policies: `"*"`, initial: "{}", fields: map[string]string{"region": `"north"`}}
 	if seed%2 == 1 {
-		h.rest = `"managementPolicies": ["Observe", "Create", "Update", "Delete"],`
+		h.policies = `"Observe", "Create", "Update", "Delete"`
 	}
 	if h.dice.IntN(2) == 0 {
-		h.rest += `"initProvider": {"note": "initial", "size": 7, "tags": {"born": "first"}},`
+		h.initial = `{"note": "initial", "size": 7, "enabled": true, "tags": {"born": "first"}}`
 	}
 	return h
 }
@@ -71,8 +71,9 @@ func (h *history) values() map[string]func() string {
 	}
 }
 
+// next returns the first step, or one at random.
 func (h *history) next() step {
-	values := h.values()
+	policies, values := h.policies, h.values()
 	names := slices.Sorted(maps.Keys(values))
 	switch roll := h.dice.IntN(12); {
 	case !h.begun:
@@ -96,16 +97,20 @@ func (h *history) next() step {
 			name := h.pick(slices.Concat(names, []string{"rule", "member"})...)
 			h.fields[name] = values[name]()
 		}
+		if roll >= 10 {
+			policies = h.pick(`"Observe"`, `"Observe", "Delete"`, `"Observe", "LateInitialize"`, `"Observe", "Update"`,
+				`"Observe", "Create", "Delete"`, `"Observe", "Create", "Update", "LateInitialize"`)
+		}
 	}
-	return h.apply()
+	return h.apply(policies)
 }
 
-func (h *history) apply() step {
+func (h *history) apply(policies string) step {
 	var fields string
 	for _, name := range slices.Sorted(maps.Keys(h.fields)) {
 		fields += fmt.Sprintf(", %q: %s", name, h.fields[name])
 	}
-	rest := h.rest
+	rest := `"managementPolicies": [` + policies + `], "initProvider": ` + h.initial + ","
 	return step{rest + fields, func(t *testing.T, s side) {
 		const manifest = `{"apiVersion": %q, "kind": %q, "metadata": {"namespace": %q, "name": %q},
 			"spec": {%s "forProvider": {"name": %[4]q%[6]s}}}`
@@ -115,9 +120,9 @@ func (h *history) apply() step {
 
 func (h *history) refusedReplacement() step {
 	h.fields["region"] = `"south"`
-	move := h.apply()
+	move := h.apply(h.policies)
 	h.fields["region"] = `"north"`
-	back := h.apply()
+	back := h.apply(h.policies)
 	return step{"another region, and back", func(t *testing.T, s side) {
 		move.do(t, s)
 		s.WaitCondition(t, "Synced", "False", `spec.forProvider.region is "south" where the vendor has "north"`)

@@ -63,7 +63,8 @@ func anExternalNameIsEdited(m team) {
 
 	role.Patch(m.t, `{"metadata": {"annotations": {"crossplane.io/external-name": "other"}}, "spec": {"forProvider": {"name": "other"}}}`)
 	role.WaitField(m.t, "status.atProvider.id", `"other"`)
-	if got := m.db.Query(m.t, "select rolname from pg_roles where rolname in ('first', 'missing', 'other') order by 1"); got != "first\nother" {
+	got := m.db.Query(m.t, "select rolname from pg_roles where rolname in ('first', 'missing', 'other') order by 1")
+	if got != "first\nother" {
 		m.t.Errorf("PostgreSQL has the roles %q", got)
 	}
 }
@@ -73,13 +74,17 @@ func faultsAreReported(m team) {
 	others := m.provider.Children()
 	role := m.role("patient", "")
 	role.WaitReady(m.t)
+	// own returns the one process that has started since it was last called.
 	own := func() int {
 		m.t.Helper()
 		m.provider.Reconcile(m.t, role)
-		started := slices.DeleteFunc(m.provider.Children(), func(pid int) bool { return slices.Contains(others, pid) })
+		m.provider.Reconcile(m.t, role)
+		all := m.provider.Children()
+		started := slices.DeleteFunc(slices.Clone(all), func(pid int) bool { return slices.Contains(others, pid) })
 		if len(started) != 1 {
 			m.t.Fatalf("the team has the processes %v", started)
 		}
+		others = all
 		return started[0]
 	}
 	reported := func(says string, cause func()) {
@@ -111,14 +116,21 @@ func faultsAreReported(m team) {
 		rig.Must(m.t, syscall.Kill(pid, signal))
 	}
 
-	reported("the plugin crashed (signal: killed)", func() { whileReading(syscall.SIGKILL) })
 	reported("the plugin hung in ReadResource", func() { whileReading(syscall.SIGSTOP) })
+	reported("the plugin crashed (signal: killed)", func() { whileReading(syscall.SIGKILL) })
+
+	// The object has recovered in a process of its own, and then goes back to the team's.
+	m.provider.Reconcile(m.t, role)
+	m.provider.Reconcile(m.t, role)
+	started := slices.DeleteFunc(m.provider.Children(), func(pid int) bool { return slices.Contains(others, pid) })
+	if len(started) != 2 {
+		m.t.Errorf("the crash has led to the processes %v", started)
+	}
 
 	// A provider that is killed takes its processes along.
-	pid := own()
 	m.provider.KillAlone(m.t)
 	rig.Eventually(m.t, func() error {
-		if rig.Runs(pid) {
+		if slices.ContainsFunc(started, rig.Runs) {
 			return errors.New("the plugin has outlasted the provider")
 		}
 		return nil

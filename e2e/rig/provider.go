@@ -3,6 +3,7 @@ package rig
 import (
 	"crypto/rand"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"os"
 	"slices"
@@ -51,6 +52,18 @@ func (p *Provider) Restart(t testing.TB) {
 	Eventually(t, func() error { return os.RemoveAll(p.temp) })
 	Must(t, os.Mkdir(p.temp, 0o700))
 	p.Start(t)
+}
+
+// Files returns the regular files in the provider's temporary folder.
+func (p *Provider) Files(t testing.TB) (names []string) {
+	t.Helper()
+	Must(t, fs.WalkDir(os.DirFS(p.temp), ".", func(name string, d fs.DirEntry, err error) error {
+		if err == nil && d.Type().IsRegular() {
+			names = append(names, name)
+		}
+		return err
+	}))
+	return names
 }
 
 // Reconcile makes the provider reconcile an object, and waits for the status

@@ -21,6 +21,11 @@ func emptyCollectionsArrive(s site) {
 	s.wantWrites(o, 3)
 }
 
+func forProviderWinsOverInitProvider(s site) {
+	o := s.applyWith("zero", "", "initProvider: {labels: {k: initial}, code: FIRST}", "labels: {k: ''}")
+	s.arrives(o, `labels={"k":""}`, `code="FIRST"`)
+}
+
 func lateInitializationAvoidsConflicts(s site) {
 	o := s.apply("custom", "custom: x")
 	s.arrives(o, `preset="custom"`)

@@ -31,6 +31,7 @@ func withstands(t *testing.T, b build) {
 			"credentials": credentialsWakeAndAreHidden,
 			"first":       initialSecretIsNeededOnlyToCreate,
 			"empties":     emptyCollectionsArrive,
+			"zeros":       forProviderWinsOverInitProvider,
 			"conflicts":   lateInitializationAvoidsConflicts,
 			"loop":        updatesWithoutEffectBackOff,
 			"replacement": followingNeverReplaces,

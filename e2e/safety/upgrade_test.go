@@ -21,6 +21,7 @@ func upgraded(t *testing.T, today build) {
 		plain, emptied := s.apply("plain", `note: "$${a}", passwordSecretRef: `+s.ref("plain")), s.apply("emptied", "items: [a]")
 		s.arrives(plain)
 		s.arrives(emptied)
+		s.arrives(s.applyWith("zero", "", "initProvider: {labels: {k: initial}}", "labels: {k: ''}"), `labels={"k":"initial"}`)
 	})
 	w.each(t, "call", evaluating, func(s site) {
 		edited, accepted := s.apply("edited", call), s.apply("accepted", call)
@@ -46,6 +47,7 @@ func upgraded(t *testing.T, today build) {
 		s.provider.Reconcile(s.t, s.object("plain"))
 		s.object("plain").WaitReady(s.t)
 		stops(s, s.object("emptied"), `spec.forProvider.items is empty where the vendor has ["a"]`)
+		stops(s, s.object("zero"), `spec.forProvider.labels[k] is "" where initProvider has "initial"`, "remove the field")
 	})
 	w.each(t, "call stops", evaluating, func(s site) {
 		stops(s, s.object("edited"), "spec.forProvider.note", `write the text that the vendor has, "A"`)
@@ -55,6 +57,10 @@ func upgraded(t *testing.T, today build) {
 	w.each(t, "secret stops", cli, func(s site) {
 		stops(s, s.object("escaped"), "spec.forProvider.passwordSecretRef", "store the value that the vendor has")
 		stops(s, s.object("meant"), "spec.forProvider.passwordSecretRef")
+	})
+	w.each(t, "zero removed", paths(), func(s site) {
+		s.object("zero").Patch(s.t, `{"spec": {"forProvider": {"labels": null}}}`)
+		s.object("zero").WaitReady(s.t)
 	})
 	for _, write := range w.vendor.Writes("")[writes:] {
 		t.Errorf("the upgrade sent %v", write)

@@ -99,6 +99,9 @@ func TestARandomPasswordStaysTheSame(t *testing.T) {
 	stays("rebuilt")
 
 	w.showsNowhere(password)
+	if files := w.provider.Files(t); len(files) > 0 {
+		t.Errorf("the provider has written %q", files)
+	}
 	o.Delete(t)
 	if err := w.Client.Get(t.Context(), client.ObjectKeyFromObject(&state), &state); err == nil {
 		t.Error("the object is gone, and its state is not")
@@ -121,9 +124,11 @@ func TestARandomPasswordStaysTheSame(t *testing.T) {
 	})
 }
 
+// This provider is started as its README says, and so finds its plugin by itself.
 func TestAPrivateKeyStaysTheSame(t *testing.T) {
 	w := generate(t, "tls", "  tls_private_key: {kind: Key, shortGroup: test}\n")
-	w.run("")
+	w.provider = w.Run(t, rig.Program(t, "make"), []string{"GOFLAGS=-ldflags=-s"}, "-C", w.dir, "run", "ARGS=--debug")
+	w.configure("")
 	o := w.apply("Key", "site", "", "forProvider: {algorithm: ECDSA, ecdsaCurve: P256}")
 	o.WaitReady(t)
 	public := o.Get(t).Object["status"].(map[string]any)["atProvider"].(map[string]any)["publicKeyPem"].(string)

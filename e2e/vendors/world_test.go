@@ -17,10 +17,10 @@ import (
 type world struct {
 	*rig.Cluster
 
-	t        *testing.T
-	plugin   string
-	binary   string
-	provider *rig.Provider
+	t           *testing.T
+	plugin      string
+	dir, binary string
+	provider    *rig.Provider
 }
 
 // generate makes a namespaced provider of a plugin's resources, given as YAML.
@@ -29,7 +29,7 @@ func generate(t *testing.T, plugin, resources string) *world {
 	testmod.Write(t, input, "typedref.yaml", fmt.Sprintf("prefix: %s\nmodule: example.com/any\nresources:\n%s", plugin, resources))
 	dir := rig.New(t, plugin, "--plugin", rig.Plugin(t, plugin), "--config", filepath.Join(input, "typedref.yaml"))
 
-	w := &world{Cluster: rig.Start(t), t: t, plugin: plugin, binary: rig.Build(t, dir, "./cmd/provider")}
+	w := &world{Cluster: rig.Start(t), t: t, plugin: plugin, dir: dir, binary: rig.Build(t, dir, "./cmd/provider")}
 	w.InstallCRDs(t, filepath.Join(dir, "package", "crds"))
 	return w
 }
@@ -37,6 +37,10 @@ func generate(t *testing.T, plugin, resources string) *world {
 // run takes the spec of the ClusterProviderConfig.
 func (w *world) run(settings string) {
 	w.provider = w.Run(w.t, w.binary, rig.WithPlugin(rig.Plugin(w.t, w.plugin)), "--debug", "--poll=24h")
+	w.configure(settings)
+}
+
+func (w *world) configure(settings string) {
 	w.Create(w.t, fmt.Sprintf("{apiVersion: %s.m.crossplane.io/v1beta1, kind: ClusterProviderConfig, metadata: {name: default}, spec: {%s}}",
 		w.plugin, settings))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/crossplane/upjet/v2/pkg/config"
 
+	"github.com/typedref/typedref/internal/connector/converge"
 	"github.com/typedref/typedref/internal/object"
 )
 
@@ -46,6 +47,9 @@ func (j *Job) wrapConfig() {
 func (j *Job) readManifest(parameters map[string]any) error {
 	if !j.converted {
 		j.converted = true
+		for _, zero := range converge.Zeros(j.Resource) {
+			zero.At.Set(parameters, zero.Value)
+		}
 		spec := object.Root(j.Resource)
 		spec.ForProvider().AddEmpties(parameters, object.InTerraform)
 		if j.creating {

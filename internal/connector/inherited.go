@@ -29,7 +29,7 @@ func wasManaged(tr resource.Terraformed) bool {
 }
 
 // An inheritance is an object that plain upjet, or an earlier release, has managed. Those evaluate
-// templates and drop empty lists. An upgrade must not change what the vendor has, so an object
+// templates and drop empty values. An upgrade must not change what the vendor has, so an object
 // that this matters to stops.
 type inheritance struct {
 	job *Job
@@ -42,19 +42,30 @@ func (i inheritance) check(o managed.ExternalObservation, readErr error) error {
 		return nil
 	}
 
-	problem, emptied := cmp.Or(i.changedText(), i.changedSecret(), i.changedSetting()), converge.Unemptied(tr)
-	if problem == "" && len(emptied) > 0 && !o.ResourceUpToDate {
-		problem = emptied[0].String() + ", and an empty value was not sent before: to keep the vendor's, remove the field"
+	problem, dropped := cmp.Or(i.changedText(), i.changedSecret(), i.changedSetting()), i.droppedValue()
+	if problem == "" && !o.ResourceUpToDate {
+		problem = dropped
 	}
 	if problem != "" && j.MayWrite() && !sendsAsWritten(tr) {
 		return errors.Errorf(`%s; to send it as it is written, set the annotation %s to "true"`, problem, asWrittenAnnotation)
 	}
 
-	// An empty list shows only in a plan, and an object that is only observed may yet be managed.
+	// A dropped value shows only in a plan, and an object that is only observed may yet be managed.
 	undecided := problem != "" && !j.MayWrite()
-	unplanned := len(emptied) > 0 && (readErr != nil || !j.route.Planned())
+	unplanned := dropped != "" && (readErr != nil || !j.route.Planned())
 	j.ledger.inherited = undecided || unplanned
 	return nil
+}
+
+func (i inheritance) droppedValue() (problem string) {
+	const fix = "to keep the vendor's, remove the field"
+	if emptied := converge.Unemptied(i.job.Resource); len(emptied) > 0 {
+		return fmt.Sprintf("%s, and an empty value was not sent before: %s", emptied[0], fix)
+	}
+	if zeros := converge.Zeros(i.job.Resource); len(zeros) > 0 {
+		return fmt.Sprintf("%s, which was sent in its place before: %s", zeros[0], fix)
+	}
+	return ""
 }
 
 func (i inheritance) changedText() (problem string) {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -48,7 +49,7 @@ func start(b Binary, tuning []string, patience time.Duration) (*Process, error) 
 		patience: patience, cmd: exec.Command(b.Path), output: &output{},
 		stop: sync.OnceFunc(func() { close(stopping) }), exited: make(chan struct{}),
 	}
-	p.cmd.Env = append(tuning, environment(b, dir)...) // Of two values, the last counts.
+	p.cmd.Env = slices.Concat(tuning, environment(b, dir)) // Of two values, the last counts.
 	endWithParent(p.cmd)
 
 	started := make(chan error)
@@ -137,4 +138,3 @@ func (connector) GRPCServer(*goplugin.GRPCBroker, *grpc.Server) error {
 func (connector) GRPCClient(alive context.Context, _ *goplugin.GRPCBroker, conn *grpc.ClientConn) (any, error) {
 	return link{conn, alive.Done()}, nil
 }
-

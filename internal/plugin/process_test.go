@@ -157,7 +157,8 @@ func TestThePluginUpgradesAnOlderStateExactly(t *testing.T) {
 
 func TestAFailedCreationKeepsWhatItMade(t *testing.T) {
 	b := newBench(t, testplugin.SDK, plugin.Limits{})
-	for text, want := range map[string]struct{ exists, unanswered bool }{"refuse": {}, "halfway": {exists: true}, "panic": {unanswered: true}} {
+	type outcome struct{ exists, unanswered bool }
+	for text, want := range map[string]outcome{"refuse": {}, "halfway": {exists: true}, "panic": {unanswered: true}} {
 		made, err := b.create(map[string]any{"text": text})
 		if err == nil || made.Exists() != want.exists || errors.As(err, &plugin.UnansweredError{}) != want.unanswered {
 			t.Errorf("%s: got %#v, %v", text, made, err)

@@ -3,6 +3,7 @@ package direct
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 
 	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
@@ -18,21 +19,42 @@ import (
 
 // find returns the object as the vendor has it now.
 func (r *route) find(ctx context.Context) (plugin.Object, error) {
-	known, mayWrite := r.memory.State, r.job.MayWrite()
-	renamed := known != nil && known.UID == r.uid && !known.IsOf(r.uid, r.request.name)
+	known := r.memory.State
+	isOwn := known != nil && known.IsOf(r.uid, r.request.name)
 	switch {
-	case known != nil && known.IsOf(r.uid, r.request.name) && (mayWrite || !r.memory.Imported):
+	case !r.job.MayWrite() && isOwn && !r.memory.Imported:
 		return r.readKnown(ctx)
-	case !mayWrite:
+	case !r.job.MayWrite():
 		return r.importByID(ctx)
+	case isOwn:
+		return r.readOwn(ctx)
+	case known != nil && known.UID == r.uid:
+		return r.readRenamed(ctx)
 	}
+	return r.readRebuilt(ctx, true)
+}
 
-	// An external name that is edited picks another object. If there is none, the object stays, so that no second is made.
-	found, err := r.readRebuilt(ctx, !renamed)
-	if renamed && err == nil && !found.Exists() {
-		return r.readKnown(ctx)
+// readOwn goes on to the ID that the spec makes, if the object is gone and had another.
+func (r *route) readOwn(ctx context.Context) (plugin.Object, error) {
+	found, err := r.readKnown(ctx)
+	if err != nil || found.Exists() || r.job.Deleting {
+		return found, err
 	}
-	return found, err
+	attributes, _ := r.State() // It has just been restored.
+	if id := attributes["id"]; id == nil || r.request.id == "" || fmt.Sprint(id) == r.request.id {
+		return found, nil
+	}
+	return r.readRebuilt(ctx, false)
+}
+
+// readRenamed is for an external name that has been edited. If that picks no other object,
+// the one that is known stays, so that no second is made.
+func (r *route) readRenamed(ctx context.Context) (plugin.Object, error) {
+	found, err := r.readRebuilt(ctx, false)
+	if err != nil || found.Exists() {
+		return found, err
+	}
+	return r.readKnown(ctx)
 }
 
 func (r *route) readKnown(ctx context.Context) (plugin.Object, error) {

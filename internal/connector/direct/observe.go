@@ -43,6 +43,7 @@ func (r *route) Observe(ctx context.Context, mg xpresource.Managed) (managed.Ext
 	// An edit of the object brings another reconcile, which then plans with it.
 	edited := o.ResourceLateInitialized || meta.GetExternalName(tr) != r.request.name
 	if edited || r.job.Deleting || !r.job.MayWrite() {
+		r.memory.Suspect = r.memory.Suspect && (edited || r.job.Deleting)
 		return o, nil
 	}
 
@@ -57,12 +58,14 @@ func (r *route) Observe(ctx context.Context, mg xpresource.Managed) (managed.Ext
 	if err != nil {
 		return managed.ExternalObservation{}, err
 	}
+	r.memory.Suspect = r.memory.Suspect && !o.ResourceUpToDate
 	return o, nil
 }
 
 // checkCreation finds the mistakes of a spec before a creation is recorded as begun.
 func (r *route) checkCreation(ctx context.Context) error {
-	if r.job.Deleting || !r.job.Allows(xpv2.ManagementActionCreate) || r.job.Secrets.NeededToCreate() != nil {
+	hasSecrets := r.job.Secrets.NeededToCreate() == nil // The connector says which is missing.
+	if r.job.Deleting || !r.job.Allows(xpv2.ManagementActionCreate) || !hasSecrets {
 		return nil
 	}
 	return r.with(ctx, func(p *plugin.Process) error {

@@ -64,6 +64,10 @@ func (r *route) configuration(setup terraform.Setup) plugin.Configuration {
 	if config := r.job.Setup.ProviderConfig(); config != nil {
 		owner = append([]string{string(config.GetUID())}, owner...)
 	}
+	if r.memory.Suspect {
+		// A process of its own, so that it does not interrupt the others' writes again.
+		owner = append([]string{string(r.uid)}, owner...)
+	}
 	settings, _ := template.MapText(r.job.Setup.Settings(), r.job.Escapes.SettingMeaning).(map[string]any)
 	return plugin.Configuration{
 		Owner: strings.Join(owner, "\x00"), Settings: settings, TerraformVersion: cmp.Or(setup.Version, terraformVersion),

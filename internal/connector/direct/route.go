@@ -134,7 +134,12 @@ func (r *route) with(ctx context.Context, use func(*plugin.Process) error) error
 		ran = true
 		return use(p)
 	})
-	if ran || errors.As(err, &plugin.Fault{}) {
+	var fault plugin.Fault
+	isFault := errors.As(err, &fault)
+	if ran && isFault && fault.Kind == plugin.Crashed {
+		r.memory.Suspect = true
+	}
+	if ran || isFault {
 		r.job.Guard.Log(r.health.report(ctx, err), r.request.object)
 	}
 	return r.inManifestsWords(err)

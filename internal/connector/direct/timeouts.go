@@ -1,6 +1,7 @@
 package direct
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"time"
@@ -42,12 +43,14 @@ func (r *route) withTimeouts(private []byte) []byte {
 		return private
 	}
 
-	all := map[string]time.Duration{}
-	_ = json.Unmarshal(values[schema.TimeoutKey], &all) // There may be none.
-	maps.Copy(all, timeouts)
+	var earlier map[string]time.Duration
+	_ = json.Unmarshal(values[schema.TimeoutKey], &earlier) // There may be none.
+	for name, d := range earlier {
+		timeouts[name] = cmp.Or(timeouts[name], d)
+	}
 	edited := map[string]json.RawMessage{}
 	maps.Copy(edited, values)
-	edited[schema.TimeoutKey], _ = json.Marshal(all) // Numbers and JSON always encode.
+	edited[schema.TimeoutKey], _ = json.Marshal(timeouts) // Numbers and JSON always encode.
 	private, _ = json.Marshal(edited)
 	return private
 }

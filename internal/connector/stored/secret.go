@@ -17,10 +17,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
+const secretType corev1.SecretType = "typedref.github.io/state"
+
 const (
-	secretType corev1.SecretType = "typedref.github.io/state"
-	dataKey                      = "state.json.gz"
-	fieldOwner                   = "typedref"
+	dataKey    = "state.json.gz"
+	fieldOwner = "typedref"
 )
 
 // A Store is where a provider keeps its states.

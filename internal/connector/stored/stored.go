@@ -53,6 +53,8 @@ type Memory struct {
 	Imported bool
 	// Absent is set when the last read found nothing.
 	Absent bool
+	// Suspect is set from a crash of the plugin during one of the object's calls, until all is well with it.
+	Suspect bool
 	// Config is the last that the plugin accepted, and ConfigSum a checksum of what it was made of.
 	Config    plugin.Config
 	ConfigSum [sha256.Size]byte

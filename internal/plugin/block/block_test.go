@@ -107,7 +107,8 @@ func TestAConfigurationIsReadByItsSchema(t *testing.T) {
 func TestAFloatIsReadByItsDigits(t *testing.T) {
 	b := newBench(t)
 	v, err := b.Configuration(map[string]any{"name": "n", "size": 0.1, "tags": map[string]string{"a": "b"}})
-	if err != nil || v.GetAttr("size").AsBigFloat().Cmp(cty.MustParseNumberVal("0.1").AsBigFloat()) != 0 || v.GetAttr("tags").LengthInt() != 1 {
+	tenth := cty.MustParseNumberVal("0.1").AsBigFloat()
+	if err != nil || v.GetAttr("size").AsBigFloat().Cmp(tenth) != 0 || v.GetAttr("tags").LengthInt() != 1 {
 		t.Errorf("got %#v, %v", v, err)
 	}
 }

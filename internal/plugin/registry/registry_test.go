@@ -34,7 +34,8 @@ func TestADownloadGivesTheBinaryAndEveryPlatformsChecksum(t *testing.T) {
 
 	// The publisher's own key has signed the new archive.
 	from.Publish([]byte("another program"))
-	if binary, _, err := download(t, from, "1.2.3", sums); binary != "" || err == nil || !strings.Contains(err.Error(), "now has the checksum") {
+	binary, _, err = download(t, from, "1.2.3", sums)
+	if binary != "" || err == nil || !strings.Contains(err.Error(), "now has the checksum") {
 		t.Errorf("got %q, %v", binary, err)
 	}
 	if _, _, err := download(t, from, "9.9.9", sums); err == nil || !strings.Contains(err.Error(), "correct the name or the version") {

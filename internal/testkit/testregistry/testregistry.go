@@ -19,7 +19,6 @@ import (
 
 	"github.com/ProtonMail/go-crypto/openpgp"
 	"github.com/ProtonMail/go-crypto/openpgp/armor"
-	"github.com/ProtonMail/go-crypto/openpgp/packet"
 )
 
 // A Registry has a plugin of the owner acme. Its fields may be changed between requests.
@@ -44,10 +43,19 @@ func Start(tb testing.TB, name, version string, binary []byte) *Registry {
 
 	mux := http.NewServeMux()
 	serve := func(path string, body func() []byte) {
-		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(body()) })
+		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, _ *http.Request) {
+			if !strings.HasPrefix(path, "/files/") {
+				w.Header().Set("Content-Type", "application/json")
+			}
+			_, _ = w.Write(body())
+		})
 	}
 	serve("/.well-known/terraform.json", func() []byte { return []byte(`{"providers.v1": "/v1/"}`) })
 	serve(fmt.Sprintf("/v1/acme/%s/%s/download/%s/%s", name, version, runtime.GOOS, runtime.GOARCH), r.offer)
+	serve("/v1/acme/"+name+"/versions", func() []byte {
+		const versions = `{"versions": [{"version": %q, "protocols": ["5.0"], "platforms": [{"os": %q, "arch": %q}]}]}`
+		return fmt.Appendf(nil, versions, version, runtime.GOOS, runtime.GOARCH)
+	})
 	serve("/files/archive", func() []byte { return r.Archive })
 	serve("/files/sums", func() []byte { return r.Sums })
 	serve("/files/signature", r.signature)
@@ -59,7 +67,7 @@ func Start(tb testing.TB, name, version string, binary []byte) *Registry {
 // NewKey makes a publisher's.
 func NewKey(tb testing.TB) *openpgp.Entity {
 	tb.Helper()
-	key, err := openpgp.NewEntity("acme", "", "", &packet.Config{Algorithm: packet.PubKeyAlgoEdDSA})
+	key, err := openpgp.NewEntity("acme", "", "", nil)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -70,8 +78,10 @@ func NewKey(tb testing.TB) *openpgp.Entity {
 func (r *Registry) Publish(binary []byte) {
 	var archive bytes.Buffer
 	zipped := zip.NewWriter(&archive)
-	for name, content := range map[string][]byte{"LICENSE": nil, "terraform-provider-" + r.name + "_v" + r.version: binary} {
-		w, err := zipped.CreateHeader(&zip.FileHeader{Name: name})
+	for name, content := range map[string][]byte{"LICENSE": []byte("None."), "terraform-provider-" + r.name + "_v" + r.version: binary} {
+		header := &zip.FileHeader{Name: name}
+		header.SetMode(0o755)
+		w, err := zipped.CreateHeader(header)
 		r.check(err)
 		_, _ = w.Write(content) // A buffer takes all.
 	}
@@ -103,6 +113,7 @@ func (r *Registry) offer() []byte {
 		keys = append(keys, map[string]string{"ascii_armor": key.String()})
 	}
 	text, err := json.Marshal(map[string]any{
+		"protocols": []string{"5.0"}, "os": runtime.GOOS, "arch": runtime.GOARCH, "shasum": fmt.Sprintf("%x", sha256.Sum256(r.Archive)),
 		"filename": r.Filename, "download_url": r.URL + "/files/archive", "shasums_url": "/files/sums",
 		"shasums_signature_url": "/files/signature", "signing_keys": map[string]any{"gpg_public_keys": keys},
 	})

@@ -3,6 +3,7 @@ package config
 
 import (
 	_ "embed"
+	"time"
 
 	"github.com/crossplane/upjet/v2/pkg/config"
 
@@ -31,6 +32,9 @@ func newProvider(rootGroup string) *config.Provider {
 			fieldspec.SetUnnamedIsAbsent(r)
 			trconfig.Field(r, "size", trconfig.AsInt64())
 		}))
+	p.AddResourceConfigurator("acme_panel", func(r *config.Resource) {
+		r.OperationTimeouts = config.OperationTimeouts{Update: 7 * time.Minute, Delete: 9 * time.Minute}
+	})
 	p.ConfigureResources()
 	return p
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
@@ -87,7 +88,13 @@ func (b *board) Delete(ctx context.Context, req resource.DeleteRequest, resp *re
 	resp.Diagnostics = b.call(ctx, http.MethodDelete, req.State.Raw, &resp.State)
 }
 
-func (b *board) call(ctx context.Context, method string, v tftypes.Value, state *tfsdk.State, seen ...tftypes.Value) (diags diag.Diagnostics) {
+func (*board) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	resource.ImportStatePassthroughID(ctx, path.Root("name"), req, resp)
+}
+
+func (b *board) call(
+	ctx context.Context, method string, v tftypes.Value, state *tfsdk.State, seen ...tftypes.Value,
+) (diags diag.Diagnostics) {
 	values, shown := plain(v).(map[string]any), []any{}
 	values["id"] = values["name"]
 	for _, other := range seen {

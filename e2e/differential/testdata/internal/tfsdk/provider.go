@@ -3,9 +3,11 @@ package tfsdk
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -22,6 +24,8 @@ func New() *schema.Provider {
 		Schema: fields{"endpoint": {Type: text, Required: true}},
 		ResourcesMap: map[string]*schema.Resource{"acme_panel": {
 			Schema:        panel(),
+			Importer:      &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext},
+			Timeouts:      &schema.ResourceTimeout{Update: new(time.Minute), Delete: new(time.Minute)},
 			CreateContext: call(http.MethodPost), ReadContext: call(http.MethodGet),
 			UpdateContext: call(http.MethodPut), DeleteContext: call(http.MethodDelete),
 			CustomizeDiff: func(_ context.Context, d *schema.ResourceDiff, _ any) error {
@@ -77,7 +81,8 @@ func call(method string) func(context.Context, *schema.ResourceData, any) diag.D
 			}
 		}
 		seen := map[string]any{"changed": changed, "config": d.GetRawConfig().GoString(), "plan": d.GetRawPlan().GoString()}
-		name := d.Get("name").(string)
+		seen["timeouts"] = []string{d.Timeout(schema.TimeoutUpdate).String(), d.Timeout(schema.TimeoutDelete).String()}
+		name := cmp.Or(d.Id(), d.Get("name").(string))
 		answer, err := meta.(acme.Client).Do(ctx, method, name, values, seen)
 		if err != nil {
 			return diag.FromErr(err)
