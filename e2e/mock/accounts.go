@@ -15,6 +15,7 @@ import (
 // Accounts serves the kind "account" of a made-up vendor, with the habits that trouble a provider:
 //
 //   - It never returns password or token, and stores code in upper case.
+//   - It also finds an account by its ID with zeros in front.
 //   - It fills in items and preset.
 //   - It refuses the note "refuse", and a key that has "revoked", and repeats the request in its error.
 //   - It goes on showing a deleted account whose note is "lingers", with deleted set.
@@ -39,7 +40,7 @@ func Accounts(t testing.TB) *Server {
 		sent["id"] = fmt.Sprint(cmp.Or(sent["owner"], any(s.newID(sent))))
 		return s.put("account", completeAccount(sent, []any{"default"})), nil
 	})
-	route("GET /accounts/{id}", func(id string, _ object) (object, error) { return s.get("account", id) })
+	route("GET /accounts/{id}", func(id string, _ object) (object, error) { return s.get("account", strings.TrimLeft(id, "0")) })
 	route("PUT /accounts/{id}", func(id string, sent object) (object, error) {
 		before, err := s.get("account", id)
 		if err != nil {

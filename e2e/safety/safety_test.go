@@ -42,6 +42,9 @@ func withstands(t *testing.T, b build) {
 		cases.Go(func() {
 			w.each(t, "identity", []path{{"Ownedlogin", true}, {"Ownedlogin", false}}, followingNeverNamesAnother)
 		})
+		if b.direct {
+			cases.Go(func() { w.each(t, "spelling", []path{{"Seat", false}}, anotherSpellingOfItsNameKeepsTheState) })
+		}
 		cases.Wait()
 		w.provider.ShowsNoSecret(t)
 	})

@@ -40,8 +40,7 @@ func (r *route) readOwn(ctx context.Context) (plugin.Object, error) {
 	if err != nil || found.Exists() || r.job.Deleting {
 		return found, err
 	}
-	attributes, _ := r.State() // It has just been restored.
-	if id := attributes["id"]; id == nil || r.request.id == "" || fmt.Sprint(id) == r.request.id {
+	if id := idOf(r.state.Saved); id == "" || r.request.id == "" || id == r.request.id {
 		return found, nil
 	}
 	return r.readRebuilt(ctx, false)
@@ -51,10 +50,25 @@ func (r *route) readOwn(ctx context.Context) (plugin.Object, error) {
 // the one that is known stays, so that no second is made.
 func (r *route) readRenamed(ctx context.Context) (plugin.Object, error) {
 	found, err := r.readRebuilt(ctx, false)
-	if err != nil || found.Exists() {
+	if err != nil || (found.Exists() && !r.isKnown(found)) {
 		return found, err
 	}
 	return r.readKnown(ctx)
+}
+
+// isKnown reports whether another name has led to the object that the state is of, as when a vendor ignores case.
+func (r *route) isKnown(found plugin.Object) bool {
+	saved, _ := r.resource.Save(found) // One that cannot be saved has no id.
+	return idOf(saved) != "" && idOf(saved) == idOf(r.memory.State.Saved)
+}
+
+// idOf returns "" for a state that has none.
+func idOf(s plugin.Saved) string {
+	attributes, _ := number.Decode[map[string]any](s.Attributes)
+	if id := attributes["id"]; id != nil {
+		return fmt.Sprint(id)
+	}
+	return ""
 }
 
 func (r *route) readKnown(ctx context.Context) (plugin.Object, error) {
