@@ -38,7 +38,8 @@ type secrets struct {
 	readers map[client.ObjectKey]map[types.NamespacedName]content
 }
 
-// A content is a checksum of a Secret's data. The zero content equals no Secret's.
+// A content is a checksum of a Secret's data, and of its UID, since one that is made again
+// must be held again. The zero content equals no Secret's.
 type content [sha256.Size]byte
 
 func contentOf(s *corev1.Secret, err error) content {
@@ -49,7 +50,7 @@ func contentOf(s *corev1.Secret, err error) content {
 		return content{}
 	}
 	data, _ := json.Marshal(s.Data) // Bytes always encode.
-	return sha256.Sum256(data)
+	return sha256.Sum256(append(data, s.UID...))
 }
 
 func newSecrets(w *watches, server client.Reader) *secrets {
