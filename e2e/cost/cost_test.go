@@ -5,12 +5,10 @@ import (
 	"flag"
 	"fmt"
 	"path/filepath"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/pkg/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
@@ -43,13 +41,7 @@ func BenchmarkScale(b *testing.B) {
 func measure(b *testing.B, m mode, n, rate int) {
 	c := rig.Start(b)
 	c.InstallCRDs(b, filepath.Join(m.module, "package", "crds"))
-	vendor := c.Run(b, rig.Build(b, example(), "./cmd/api"), nil, "--port=0")
-	rig.Eventually(b, func() error {
-		if !strings.HasSuffix(vendor.Output(), "\n") {
-			return errors.New("the vendor's API has not printed its address")
-		}
-		return nil
-	})
+	endpoint := c.StartAcmeAPI(b, example())
 	binary := rig.Build(b, m.module, "./cmd/provider")
 
 	servers := make([]rig.Object, n)
@@ -60,7 +52,7 @@ func measure(b *testing.B, m mode, n, rate int) {
 	ready := countReady(b, c)
 
 	began := time.Now()
-	p := c.Run(b, binary, m.env, "--endpoint="+strings.TrimSpace(vendor.Output()), "--poll=24h", fmt.Sprint("--max-reconcile-rate=", rate))
+	p := c.Run(b, binary, m.env, "--endpoint="+endpoint, "--poll=24h", fmt.Sprint("--max-reconcile-rate=", rate))
 	peak := 0
 	for ready.Load() < int64(n) {
 		if !p.Running() || time.Since(began) > time.Hour {

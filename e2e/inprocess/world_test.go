@@ -43,15 +43,7 @@ func example() string {
 func start(t *testing.T, module string, env []string) *world {
 	w := &world{Cluster: rig.Start(t)}
 	w.InstallCRDs(t, filepath.Join(module, "package", "crds"))
-	api := w.Run(t, rig.Build(t, module, "./cmd/api"), nil, "-port=0")
-	rig.Eventually(t, func() error {
-		w.endpoint = regexp.MustCompile(`http://\S+\n`).FindString(api.Output())
-		if w.endpoint == "" {
-			return errors.New("the API has not started")
-		}
-		return nil
-	})
-	w.endpoint = strings.TrimSpace(w.endpoint)
+	w.endpoint = w.StartAcmeAPI(t, module)
 	for _, id := range []string{small, long, odd, even} {
 		w.seed(t, "/networks/"+id, `{"name":"seeded","public":true}`)
 	}

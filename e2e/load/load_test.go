@@ -8,11 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"github.com/pkg/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/typedref/typedref/e2e/rig"
@@ -29,17 +27,10 @@ const (
 // ten, or for every fiftieth Server all hundred.
 func TestLoad(t *testing.T) {
 	dir := rig.Path("examples", "provider-inprocess")
-	api, provider := rig.Build(t, dir, "./cmd/api"), rig.Build(t, dir, "./cmd/provider")
+	provider := rig.Build(t, dir, "./cmd/provider")
 	c := rig.Start(t)
 	c.InstallCRDs(t, filepath.Join(dir, "package", "crds"))
-	vendor := c.Run(t, api, nil, "--port=0")
-	rig.Eventually(t, func() error {
-		if !strings.HasSuffix(vendor.Output(), "\n") {
-			return errors.New("the vendor's API has not printed its address")
-		}
-		return nil
-	})
-	endpoint := strings.TrimSpace(vendor.Output())
+	endpoint := c.StartAcmeAPI(t, dir)
 	p := c.Run(t, provider, nil, "--endpoint="+endpoint, "--max-reconcile-rate=100")
 
 	for i := range targets {

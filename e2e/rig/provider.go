@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -42,6 +43,20 @@ func (c *Cluster) RunAs(t testing.TB, group, binary string, env []string, args .
 	}, env...)
 	p.Process = startProcess(t, binary, env, args...)
 	return p
+}
+
+// StartAcmeAPI runs cmd/api of the in-process example, or of a copy of it, and returns its address.
+func (c *Cluster) StartAcmeAPI(t testing.TB, module string) (endpoint string) {
+	t.Helper()
+	api := c.Run(t, Build(t, module, "./cmd/api"), nil, "--port=0")
+	Eventually(t, func() error {
+		endpoint = regexp.MustCompile(`http://\S+\n`).FindString(api.Output())
+		if endpoint == "" {
+			return errors.New("the vendor's API has not printed its address")
+		}
+		return nil
+	})
+	return strings.TrimSpace(endpoint)
 }
 
 // Restart kills the provider, if it runs, and starts it as a new pod would

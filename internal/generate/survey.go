@@ -47,8 +47,8 @@ func survey(in input, plan *reference.Plan, kinds map[string]map[string]emit.Kin
 	}
 	s.Warnings = warningLines(others)
 	s.Floats = floatIDs(in, plan)
-	for _, scope := range in.scopes {
-		if in.direct == nil {
+	if in.direct == nil {
+		for _, scope := range in.scopes {
 			s.OnCLI = append(s.OnCLI, upjetgen.Unlinked(scope.Provider)...)
 		}
 	}

@@ -24,9 +24,8 @@ type origin struct {
 	// name is for messages.
 	name   string
 	schema []byte
-	// binary is nil for a schema file. version may be empty.
-	binary  *plugin.Binary
-	version string
+	// binary is nil for a schema file.
+	binary *plugin.Binary
 	// downloaded is set for a binary that is in its place already.
 	downloaded bool
 }
@@ -62,7 +61,7 @@ func (c Config) readOrigin(ctx context.Context) (origin, error) {
 	if err != nil {
 		return origin{}, err
 	}
-	o := origin{name: c.Plugin, binary: &binary, version: binary.Version, downloaded: address != ""}
+	o := origin{name: c.Plugin, binary: &binary, downloaded: address != ""}
 	if !o.downloaded {
 		address = c.addressOf(binary, schemas)
 	}

@@ -22,7 +22,7 @@ func (c Config) pluginVersion(address string, from origin) (string, error) {
 		return strings.TrimPrefix(c.PluginVersion, "v"), nil
 	}
 	if from.binary != nil {
-		return from.version, nil
+		return from.binary.Version, nil
 	}
 	const fix = "give --lock the file that `terraform init` wrote, or use --plugin-version"
 	file := c.Lock

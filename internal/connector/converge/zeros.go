@@ -6,8 +6,8 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/resource"
 
 	"github.com/typedref/typedref/internal/connector/carried"
-	"github.com/typedref/typedref/internal/number"
 	"github.com/typedref/typedref/internal/object"
+	"github.com/typedref/typedref/internal/schema/tfvalue"
 	"github.com/typedref/typedref/internal/text/spell"
 )
 
@@ -36,15 +36,10 @@ func Zeros(tr resource.Terraformed) (found []Zero) {
 	spec, _ := tr.GetParameters()
 
 	for at, v := range object.Values(spec) {
-		if other := at.Get(initial); isZero(v) && other != nil && !isZero(other) {
+		if other := at.Get(initial); tfvalue.IsZeroPrimitive(v) && other != nil && !tfvalue.IsZeroPrimitive(other) {
 			field, _ := carried.Locate(object.Root(tr).ForProvider(), at)
 			found = append(found, Zero{At: at, Value: v, field: field, initial: other})
 		}
 	}
 	return found
-}
-
-func isZero(v any) bool {
-	digits, _ := number.Text(v)
-	return v == false || v == "" || digits == "0"
 }

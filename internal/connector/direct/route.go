@@ -76,7 +76,6 @@ func (r *route) Connect(ctx context.Context) (_ managed.ExternalClient, err erro
 	if r.unloaded != nil {
 		return nil, r.unloaded
 	}
-	r.plan = nil
 	r.request, err = r.newRequest(ctx)
 	r.health = &health{store: r.plugin.Store, config: r.job.Setup.ProviderConfig(), hide: r.job.Hide}
 	return r, err

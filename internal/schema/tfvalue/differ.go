@@ -71,8 +71,13 @@ func IsEmpty(v any) bool {
 
 // isZero is how an SDKv2 provider says "not set".
 func isZero(v any) bool {
+	return IsEmpty(v) || IsZeroPrimitive(v)
+}
+
+// IsZeroPrimitive reports whether a value is false, 0 or "".
+func IsZeroPrimitive(v any) bool {
 	text, _ := number.Text(v)
-	return IsEmpty(v) || v == "" || v == false || text == "0"
+	return v == "" || v == false || text == "0"
 }
 
 // sameLeaves takes a number for the same whatever its Go type, and in quotes too.
