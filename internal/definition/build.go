@@ -46,16 +46,16 @@ type Providers struct {
 // Build makes the providers. Without Configure, which may edit them, they share
 // their Terraform schemas.
 func Build(in Input) (out Providers) {
-	var schemas map[string]*schema.Resource
+	var shared converted
 	for scope, into := range map[string]**config.Provider{ScopeCluster: &out.Cluster, ScopeNamespaced: &out.Namespaced} {
 		if !slices.Contains(in.Config.Scopes, scope) {
 			continue
 		}
-		b := builder{Input: in, schemas: schemas}
-		if schemas == nil || in.Configure != nil {
+		b := builder{Input: in, converted: shared}
+		if shared.schemas == nil || in.Configure != nil {
 			b.convertAll()
 		}
-		*into, schemas = b.provider(scope), b.schemas
+		*into, shared = b.provider(scope), b.converted
 		out.Mistakes = append(out.Mistakes, b.mistakes...)
 	}
 	return out
@@ -63,8 +63,14 @@ func Build(in Input) (out Providers) {
 
 type builder struct {
 	Input
-	schemas  map[string]*schema.Resource
+	converted
 	mistakes []Mistake
+}
+
+// converted has, by resource, its schema and the versions of write-only arguments that were taken out of that.
+type converted struct {
+	schemas  map[string]*schema.Resource
+	versions map[string]map[string]string
 }
 
 func (b *builder) report(resource, path, format string, args ...any) {
@@ -72,16 +78,23 @@ func (b *builder) report(resource, path, format string, args ...any) {
 }
 
 func (b *builder) convertAll() {
-	b.schemas = map[string]*schema.Resource{}
-	for name := range b.Config.Resources {
+	b.converted = converted{schemas: map[string]*schema.Resource{}, versions: map[string]map[string]string{}}
+	for name, r := range b.Config.Resources {
 		raw, ok := b.Schemas[name]
 		if !ok {
 			b.report(name, "", "the schema has no such resource: %s",
 				spell.Hint(name, slices.Collect(maps.Keys(b.Schemas)), "remove it from the config, or use a schema that has it"))
-		} else if tf, err := convert(name, raw); err != nil {
+			continue
+		}
+		tf, err := convert(name, raw, b.Config.Timeouts)
+		if err != nil {
 			b.report(name, "", "%v", err)
-		} else {
-			b.schemas[name] = tf
+			continue
+		}
+
+		b.schemas[name] = tf
+		if b.Config.WriteOnlySecrets {
+			b.versions[name] = hideWriteOnly(tf, byPath(r.Fields))
 		}
 	}
 }
@@ -99,6 +112,10 @@ func (b *builder) provider(scope string) *config.Provider {
 	if c.Plugin != nil {
 		for name, r := range p.Resources {
 			waitForTargets(r.References, c.Resources[name].References)
+			b.addTraits(r)
+			if c.ObjectBlocks {
+				convertSingleBlocks(r)
+			}
 		}
 	}
 	return p
@@ -128,11 +145,17 @@ func (b *builder) resource(name string, tf *schema.Resource) *config.Resource {
 		fieldspec.SetUnnamedIsAbsent(out)
 		fieldspec.SetFromNew(out)
 	}
+	if b.Config.ObjectBlocks {
+		embedSingleBlocks(out)
+	}
+	if r.Replace {
+		fieldspec.SetReplaces(out)
+	}
 	b.settle(out, r.Fields)
 	return out
 }
 
-func (b *builder) settle(r *config.Resource, fields map[string]fieldspec.Setting) {
+func (b *builder) settle(r *config.Resource, fields map[string]Field) {
 	seen := map[string]bool{}
 	for _, spelt := range slices.Sorted(maps.Keys(fields)) {
 		path := tfschema.Normalize(spelt)
@@ -140,7 +163,11 @@ func (b *builder) settle(r *config.Resource, fields map[string]fieldspec.Setting
 			b.report(r.Name, path, "the field is in fields twice, once with wildcards: keep one")
 		}
 		seen[path] = true
-		fieldspec.Edit(r, path, func(s *fieldspec.Setting) { *s = fields[spelt] })
+
+		// The other keys also suit a field that the CRD lacks. An entry with no key is checked as a setting.
+		if f := fields[spelt]; f.Setting != (fieldspec.Setting{}) || f == (Field{}) {
+			fieldspec.Edit(r, path, func(s *fieldspec.Setting) { *s = f.Setting })
+		}
 	}
 }
 
@@ -169,10 +196,11 @@ const SettingsName = "plugin"
 // Settings returns a provider whose one resource is the schema's provider block,
 // so that its fields are planned and generated as any others. raw may be empty.
 func Settings(c Config, raw json.RawMessage) Providers {
-	fields := map[string]fieldspec.Setting{}
+	fields := map[string]Field{}
 	for path, f := range c.Plugin.Fields {
-		fields[path] = f.Setting
+		fields[path] = Field{Setting: f.Setting, ConnectionKey: f.ConnectionKey}
 	}
+	c.IDArguments, c.WriteOnlySecrets = false, false // They are about resources.
 	b := builder{Input: Input{Config: c}}
 	b.Config.Resources = map[string]Resource{SettingsName: {Kind: "ProviderConfig", ShortGroup: new(""), Fields: fields}}
 	var has struct{ Block json.RawMessage }

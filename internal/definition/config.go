@@ -40,6 +40,15 @@ type Config struct {
 	Integers          string `yaml:"integers"`
 	RequireReferences bool   `yaml:"requireReferences"`
 
+	// These need Plugin.
+	ObjectBlocks      bool  `yaml:"objectBlocks"`
+	BlockLimits       bool  `yaml:"blockLimits"`
+	Timeouts          bool  `yaml:"timeouts"`
+	IDArguments       bool  `yaml:"idArguments"`
+	WriteOnlySecrets  bool  `yaml:"writeOnlySecrets"`
+	NamespaceSelector bool  `yaml:"namespaceSelector"`
+	LateInit          *bool `yaml:"lateInit"`
+
 	Version  string `yaml:"version"`
 	Metadata string `yaml:"metadata"`
 	// Plugin is set for a whole provider, with a ProviderConfig and a main.
@@ -66,6 +75,8 @@ type PluginField struct {
 	// KeepPlain keeps a sensitive setting's plain field beside its SecretRef, for
 	// the values that are stored in it. It takes no new ones.
 	KeepPlain bool `yaml:"keepPlain"`
+	// ConnectionKey puts the setting into the connection Secret of every kind.
+	ConnectionKey string `yaml:"connectionKey"`
 }
 
 // IsClusterOnly reports whether a namespace's ProviderConfig refuses the setting.
@@ -75,8 +86,12 @@ func (f PluginField) IsClusterOnly() bool {
 
 // FieldsByPath returns Fields by paths that have no wildcards.
 func (p Plugin) FieldsByPath() map[string]PluginField {
-	fields := make(map[string]PluginField, len(p.Fields))
-	for spelt, f := range p.Fields {
+	return byPath(p.Fields)
+}
+
+func byPath[F Field | PluginField](bySpelling map[string]F) map[string]F {
+	fields := make(map[string]F, len(bySpelling))
+	for spelt, f := range bySpelling {
 		fields[tfschema.Normalize(spelt)] = f
 	}
 	return fields
@@ -84,14 +99,27 @@ func (p Plugin) FieldsByPath() map[string]PluginField {
 
 // Resource configures one Terraform resource. Upjet derives what is left out.
 type Resource struct {
-	Kind       string                       `yaml:"kind"`
-	ShortGroup *string                      `yaml:"shortGroup"`
-	References map[string]Reference         `yaml:"references"`
-	Fields     map[string]fieldspec.Setting `yaml:"fields"`
+	Kind       string               `yaml:"kind"`
+	ShortGroup *string              `yaml:"shortGroup"`
+	References map[string]Reference `yaml:"references"`
+	Fields     map[string]Field     `yaml:"fields"`
 
 	Version      string       `yaml:"version"`
 	Plural       string       `yaml:"plural"`
 	ExternalName ExternalName `yaml:"externalName"`
+
+	// These need Config.Plugin.
+	LateInit *bool `yaml:"lateInit"`
+	Replace  bool  `yaml:"replace"`
+}
+
+// A Field settles one of a resource's.
+type Field struct {
+	fieldspec.Setting `yaml:",inline"`
+
+	// These need Config.Plugin.
+	ConnectionKey string `yaml:"connectionKey"`
+	LateInit      *bool  `yaml:"lateInit"`
 }
 
 // Choice is a target and how its value is read.

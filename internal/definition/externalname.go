@@ -1,6 +1,7 @@
 package definition
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,6 +23,8 @@ type ExternalName struct {
 	Parameter string `yaml:"parameter"`
 	// Template makes Terraform's ID of the external name and other arguments.
 	Template string `yaml:"template"`
+	// Attribute is the one that the vendor's own name for the object is read from.
+	Attribute string `yaml:"attribute"`
 	// Word is set instead for the form that is one word.
 	Word string `yaml:"-"`
 }
@@ -40,51 +43,76 @@ func (e ExternalName) FromProvider() bool {
 	return e == ExternalName{} || e.Word == "provider"
 }
 
-func (e ExternalName) build(tf *schema.Resource) (_ config.ExternalName, err error) {
+func (e ExternalName) build(tf *schema.Resource) (config.ExternalName, error) {
 	switch {
 	case e.FromProvider():
 		return config.IdentifierFromProvider, nil
 	case e.Word == "name":
 		return withoutID(config.NameAsIdentifier, "name", tf), checkParameter("name", tf)
 	case e.Word != "":
-		return config.ExternalName{}, errors.Errorf("externalName is %q: use provider, name, {parameter: …} or {template: …}", e.Word)
+		return config.ExternalName{}, errors.Errorf("externalName is %q: use provider, name, {parameter: …}, {attribute: …} or {template: …}", e.Word)
+	case e.Attribute != "" && e.Parameter != "":
+		return config.ExternalName{}, errors.New("externalName has both attribute and parameter: keep one")
+	case e.Attribute != "":
+		if err := checkSource(e.Attribute, "attribute", slices.Sorted(maps.Keys(tf.Schema)), tf); err != nil {
+			return config.ExternalName{}, err
+		}
 	case e.Parameter != "":
 		if err := checkParameter(e.Parameter, tf); err != nil {
 			return config.ExternalName{}, err
 		}
 	}
-	if e.Template == "" {
-		return withoutID(config.ParameterAsIdentifier(e.Parameter), e.Parameter, tf), nil
+
+	name, err := e.base(tf)
+	switch {
+	case e.Attribute != "":
+		name.GetExternalNameFn, name.DisableNameInitializer = reading(e.Attribute), true
+	case e.Parameter == "" && tf.Schema["id"] == nil:
+		name.GetExternalNameFn, name.DisableNameInitializer = config.IDAsExternalName, true // As by default.
+	}
+	return withoutID(name, e.Parameter, tf), err
+}
+
+// base returns upjet's own for a mapping.
+func (e ExternalName) base(tf *schema.Resource) (_ config.ExternalName, err error) {
+	switch {
+	case e.Template == "" && e.Parameter == "":
+		return config.IdentifierFromProvider, nil
+	case e.Template == "":
+		return config.ParameterAsIdentifier(e.Parameter), nil
 	}
 	defer func() {
 		if p := recover(); p != nil {
 			err = errors.Errorf("the template of externalName is wrong (%v): correct it", p)
 		}
 	}()
-	return withoutID(config.TemplatedStringAsIdentifier(e.Parameter, e.Template), e.Parameter, tf), e.checkTemplate(tf)
+	return config.TemplatedStringAsIdentifier(e.Parameter, e.Template), e.checkTemplate(tf)
 }
 
 // withoutID reads the name from its argument where there is no id to read, as in
 // many Plugin Framework resources.
 func withoutID(name config.ExternalName, parameter string, tf *schema.Resource) config.ExternalName {
-	if tf.Schema["id"] != nil || parameter == "" {
-		return name
-	}
-	name.GetExternalNameFn = func(state map[string]any) (string, error) {
-		if text, ok := number.Text(state[parameter]); ok {
-			return text, nil
-		}
-		if text, _ := state[parameter].(string); text != "" {
-			return text, nil
-		}
-		return "", errors.Errorf("the state has no %s", parameter)
+	if tf.Schema["id"] == nil && parameter != "" {
+		name.GetExternalNameFn = reading(parameter)
 	}
 	return name
 }
 
+func reading(attribute string) config.GetExternalNameFn {
+	return func(state map[string]any) (string, error) {
+		if text, ok := number.Text(state[attribute]); ok {
+			return text, nil
+		}
+		if text, _ := state[attribute].(string); text != "" {
+			return text, nil
+		}
+		return "", errors.Errorf("the state has no %s", attribute)
+	}
+}
+
 func arguments(tf *schema.Resource) (names []string) {
 	for name, s := range tf.Schema {
-		if name != "id" && (s.Optional || !s.Computed) {
+		if s.Optional || !s.Computed {
 			names = append(names, name)
 		}
 	}
@@ -93,14 +121,20 @@ func arguments(tf *schema.Resource) (names []string) {
 }
 
 func checkParameter(name string, tf *schema.Resource) error {
-	switch s, all := tf.Schema[name], arguments(tf); {
+	return checkSource(name, "parameter", arguments(tf), tf)
+}
+
+// checkSource takes the key that names a field, and the fields that it may name.
+func checkSource(name, key string, all []string, tf *schema.Resource) error {
+	noun := map[string]string{"parameter": "argument", "attribute": "attribute"}[key]
+	switch s := tf.Schema[name]; {
 	case !slices.Contains(all, name):
-		return errors.Errorf("externalName needs the argument %q, which the resource lacks: %s",
-			name, spell.Hint(name, all, "name one that it has with {parameter: …}"))
-	case s.Sensitive:
-		return errors.Errorf("externalName would show the sensitive %s in an annotation: use another argument", name)
+		return errors.Errorf("externalName needs the %s %q, which the resource lacks: %s",
+			noun, name, spell.Hint(name, all, "name one that it has with {"+key+": …}"))
+	case s.Sensitive || s.WriteOnly:
+		return errors.Errorf("externalName would show the sensitive %s in an annotation: use another %s", name, noun)
 	case s.Type != schema.TypeString && !tfschema.IsNumber(s.Type):
-		return errors.Errorf("externalName needs a string or a number, and %s is neither: use another argument", name)
+		return errors.Errorf("externalName needs a string or a number, and %s is neither: use another %s", name, noun)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package definition
 
 import (
 	"encoding/json"
+	"maps"
 
 	"github.com/crossplane/upjet/v2/pkg/types/conversion/tfjson"
 	terraform "github.com/hashicorp/terraform-json"
@@ -16,7 +17,7 @@ import (
 const MakeSchema = "make it with `terraform providers schema -json`"
 
 // convert makes the SDK form of a resource's schema, as upjet does.
-func convert(name string, raw json.RawMessage) (r *schema.Resource, err error) {
+func convert(name string, raw json.RawMessage, withTimeouts bool) (r *schema.Resource, err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = errors.Errorf("upjet cannot read its schema (%v): remove the resource from the config", p)
@@ -29,21 +30,39 @@ func convert(name string, raw json.RawMessage) (r *schema.Resource, err error) {
 	if s.Block == nil {
 		return nil, errors.New("its schema has no block: " + MakeSchema)
 	}
+
 	schemafile.Prepare(s.Block)
 	r = tfjson.GetV2ResourceMap(map[string]*terraform.Schema{name: &s})[name]
-	describeNested(r, s.Block.Attributes, s.Block.NestedBlocks)
+	if withTimeouts {
+		maps.Copy(r.Schema, timeoutsOf(s.Block))
+	}
+	restoreDropped(r, s.Block.Attributes, s.Block.NestedBlocks)
 	return r, nil
 }
 
-// describeNested adds the descriptions of nested attributes, which upjet drops.
-func describeNested(r *schema.Resource, attributes map[string]*terraform.SchemaAttribute, blocks map[string]*terraform.SchemaBlockType) {
+// timeoutsOf converts the block that upjet leaves out, under another name.
+func timeoutsOf(block *terraform.SchemaBlock) map[string]*schema.Schema {
+	timeouts := block.NestedBlocks[schema.TimeoutsConfigKey]
+	if timeouts == nil {
+		return nil
+	}
+	const other = "other"
+	alone := &terraform.Schema{Block: &terraform.SchemaBlock{NestedBlocks: map[string]*terraform.SchemaBlockType{other: timeouts}}}
+	converted := tfjson.GetV2ResourceMap(map[string]*terraform.Schema{other: alone})[other]
+	return map[string]*schema.Schema{schema.TimeoutsConfigKey: converted.Schema[other]}
+}
+
+// restoreDropped adds what upjet drops: the descriptions of nested attributes, and which are write-only.
+func restoreDropped(r *schema.Resource, attributes map[string]*terraform.SchemaAttribute, blocks map[string]*terraform.SchemaBlockType) {
 	for name, field := range r.Schema {
-		switch a, b := attributes[name], blocks[name]; {
+		a, b := attributes[name], blocks[name]
+		field.WriteOnly = a != nil && a.WriteOnly
+		switch {
 		case b != nil && b.Block != nil && tfschema.Block(field) != nil:
-			describeNested(tfschema.Block(field), b.Block.Attributes, b.Block.NestedBlocks)
+			restoreDropped(tfschema.Block(field), b.Block.Attributes, b.Block.NestedBlocks)
 		case a != nil && a.AttributeNestedType != nil && tfschema.Block(field) != nil:
 			field.Description = a.Description
-			describeNested(tfschema.Block(field), a.AttributeNestedType.Attributes, nil)
+			restoreDropped(tfschema.Block(field), a.AttributeNestedType.Attributes, nil)
 		}
 	}
 }

@@ -61,7 +61,8 @@ func (k *Kind) specFields() ([]field, error) {
 			return nil, errors.Errorf("the CRD requires a Secret for the sensitive identifier %s, which discovery never writes: "+
 				"write these manifests by hand", tf)
 		}
-		if tf == "id" || !k.inSpec(tf, s) || !identifies && (!required || tfschema.GoType(s.Type) == "") {
+		isOutput := tf == "id" && !fieldspec.TraitsOf(r).IDIsArgument
+		if isOutput || !k.inSpec(tf, s) || !identifies && (!required || tfschema.GoType(s.Type) == "") {
 			continue
 		}
 		f, err := tfschema.Fold(tfschema.Node{Name: tf, Path: tf, Schema: s}, tfschema.Generated, k.field)

@@ -64,7 +64,7 @@ func (c Config) whole() *upjetgen.Whole {
 	}
 	w := &upjetgen.Whole{
 		Settings: c.Project.Settings, SettingsPlan: c.settingsPlan(), Fields: c.Project.Config.Plugin.FieldsByPath(),
-		Config: c.Project.Text, Schemas: map[string]json.RawMessage{},
+		Config: c.Project.Text, Schemas: map[string]json.RawMessage{}, NamespaceSelector: c.Project.Config.NamespaceSelector,
 	}
 	for name := range c.Project.Config.Resources {
 		w.Schemas[name] = c.Project.Schema.Resources[name]

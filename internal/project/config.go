@@ -2,6 +2,7 @@ package project
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -105,6 +106,11 @@ func checkConfig(c Config) []string {
 	if c.Plugin != nil && !pluginVersion.MatchString(c.Plugin.Version) {
 		add("the plugin's version is %q: set it to the one that the schema is from, such as 1.2.3", c.Plugin.Version)
 	}
+	if c.Plugin == nil {
+		for _, key := range wholeProvidersKeys(c) {
+			add("%s needs a provider that runs from this file, as one from typedref new does: add the key plugin, or remove it", key)
+		}
+	}
 	if len(c.Scopes) == 0 {
 		add("scopes is empty: list cluster, namespaced or both")
 	}
@@ -112,4 +118,22 @@ func checkConfig(c Config) []string {
 		add("resources is empty: list the Terraform resources to generate")
 	}
 	return problems
+}
+
+// wholeProvidersKeys returns those that are set and that only the running provider can honour.
+func wholeProvidersKeys(c Config) []string {
+	set := map[string]bool{
+		"objectBlocks": c.ObjectBlocks, "blockLimits": c.BlockLimits, "timeouts": c.Timeouts, "idArguments": c.IDArguments,
+		"writeOnlySecrets": c.WriteOnlySecrets, "namespaceSelector": c.NamespaceSelector, "lateInit": c.LateInit != nil,
+	}
+	for _, r := range c.Resources {
+		set["replace"] = set["replace"] || r.Replace
+		set["lateInit"] = set["lateInit"] || r.LateInit != nil
+		for _, f := range r.Fields {
+			set["connectionKey"] = set["connectionKey"] || f.ConnectionKey != ""
+			set["lateInit"] = set["lateInit"] || f.LateInit != nil
+		}
+	}
+	maps.DeleteFunc(set, func(_ string, isSet bool) bool { return !isSet })
+	return slices.Sorted(maps.Keys(set))
 }

@@ -4,11 +4,12 @@
 package project
 
 import (
-	"reflect"
+	"slices"
 
 	"github.com/crossplane/upjet/v2/pkg/config"
 
 	"github.com/typedref/typedref/internal/definition"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
 
@@ -84,7 +85,7 @@ func build(in definition.Input, s Schema) *Project {
 	if in.Config.Plugin != nil {
 		settings := definition.Settings(in.Config, s.Settings)
 		p.Settings, built.Mistakes = settings.Cluster, append(built.Mistakes, settings.Mistakes...)
-		p.checkIDs()
+		p.checkLosses()
 	}
 	for _, m := range built.Mistakes {
 		p.Diagnostics = append(p.Diagnostics,
@@ -94,14 +95,21 @@ func build(in definition.Input, s Schema) *Project {
 	return p
 }
 
-// checkIDs warns of the resources whose external name could never be read.
-func (p *Project) checkIDs() {
+// checkLosses warns of what goes wrong without an option that changes CRDs.
+func (p *Project) checkLosses() {
 	for name, r := range p.Provider().Resources {
-		if r.TerraformResource.Schema["id"] == nil &&
-			reflect.ValueOf(r.ExternalName.GetExternalNameFn).Pointer() == reflect.ValueOf(config.IDAsExternalName).Pointer() {
-			p.Diagnostics = append(p.Diagnostics, reference.Diagnostic{Severity: reference.Warning, Resource: name,
-				Message: "it has no id to take its external name from, so it cannot be reconciled: " +
-					"set externalName to {parameter: …} with the argument that identifies it"})
+		warn := func(path, message string) {
+			p.Diagnostics = append(p.Diagnostics, reference.Diagnostic{Severity: reference.Warning, Resource: name, Path: path, Message: message})
+		}
+		tf, settings := r.TerraformResource, fieldspec.Settings(r)
+		if !p.Config.IDArguments && definition.HasSettableID(tf) && !slices.Contains(r.ExternalName.OmittedFields, "id") {
+			warn("id", "it is an argument, and the spec lacks it: add `idArguments: true` to "+ConfigFile)
+		}
+		for _, n := range definition.WriteOnly(tf) {
+			if s := settings[n.Path]; !n.Schema.Sensitive && s.Sensitive == nil && !s.Omit {
+				warn(n.Path, "it is write-only, and the spec holds it as plain text: add `writeOnlySecrets: true` to "+ConfigFile+
+					", or set sensitive to false on the field to leave it so")
+			}
 		}
 	}
 }

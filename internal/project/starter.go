@@ -61,7 +61,11 @@ func Starter(s Schema, module, provider string) (Start, error) {
 			fieldspec.Edit(r, path, func(s *fieldspec.Setting) { s.Type = fieldspec.TypeJSON })
 			notes = append(notes, fmt.Sprintf("%s: %s is folded into JSON, since the CRD would be too large to install", n, path))
 		}
-		c.Resources[n] = Resource{Kind: r.Kind, ShortGroup: &r.ShortGroup, Fields: fieldspec.Settings(r)}
+		fields := map[string]definition.Field{}
+		for path, setting := range fieldspec.Settings(r) {
+			fields[path] = definition.Field{Setting: setting}
+		}
+		c.Resources[n] = Resource{Kind: r.Kind, ShortGroup: &r.ShortGroup, Fields: fields}
 	}
 	c.Scopes = []string{definition.ScopeCluster, definition.ScopeNamespaced}
 	slices.Sort(notes)

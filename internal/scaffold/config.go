@@ -79,7 +79,12 @@ func (c Config) keys(start project.Config, s project.Schema, from origin) ([]edi
 	forced := func(path, value string) edit.Key {
 		return edit.Key{Path: strings.Split(path, "."), Value: value, Force: true}
 	}
-	keys := []edit.Key{forced("module", c.Module), key("orderDeletion", "true"), key("requireReferences", "true")}
+	keys := []edit.Key{forced("module", c.Module)}
+	for _, option := range []string{
+		"orderDeletion", "requireReferences", "objectBlocks", "blockLimits", "timeouts", "idArguments", "writeOnlySecrets", "namespaceSelector",
+	} {
+		keys = append(keys, key(option, "true"))
+	}
 	if c.Provider != "" {
 		keys = append(keys, forced("provider", c.Provider))
 	}

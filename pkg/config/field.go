@@ -63,6 +63,12 @@ func Named(name string) FieldOption {
 	return FieldOption{func(s *fieldspec.Setting) { s.Name = name }}
 }
 
+// Replace has the provider delete an object and create it again when a change needs that, unless
+// its annotation says otherwise. It needs pipeline.Direct.
+func Replace(r *config.Resource) {
+	fieldspec.SetReplaces(r)
+}
+
 // Schema prepares the output of `terraform providers schema -json` for upjet's
 // config.NewProvider. That panics on a tuple and on a collection of dynamic
 // values, and takes a description's line that starts with + for a marker.

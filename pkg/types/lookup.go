@@ -34,7 +34,7 @@ func (s *Schema) Lookup(path string) (Field, error) {
 			return Field{}, err
 		}
 	}
-	return w.finish()
+	return w.finish(s.idIsArgument)
 }
 
 // Attribute returns the value at a path such as ports[0].number or tags.team, or
@@ -75,7 +75,7 @@ func (s *Schema) Attribute(path string) (Field, error) {
 		}
 		picked = false
 	}
-	f, err := w.finish()
+	f, err := w.finish(false)
 	if err == nil && picked && f.Type.IsCollectionType() {
 		f.Type = f.Type.ElementType()
 	}
@@ -179,7 +179,7 @@ func (w *cursor) unknown(name string, fields map[string]*schema.Schema, top bool
 	return errors.Errorf("%s has no field %q: %s", where, name, spell.Hint(name, names, "use one of "+some))
 }
 
-func (w *cursor) finish() (Field, error) {
+func (w *cursor) finish(idIsArgument bool) (Field, error) {
 	f := w.out
 	var err error
 	f.Type, err = w.schema.lower(w.seen)
@@ -188,7 +188,7 @@ func (w *cursor) finish() (Field, error) {
 	}
 	f.Go = upjetType(w.field)
 	f.Number = w.schema.NumberOf(f.Path, w.field)
-	if f.Path == "id" {
+	if f.Path == "id" && !idIsArgument {
 		// Upjet replaces any id with a computed string.
 		f.Go, f.Computed, f.Required, f.Sensitive = GoType{Elem: String}, true, false, false
 	}

@@ -16,6 +16,8 @@ type Schema struct {
 	resource *schema.Resource
 	omitted  []string
 	settings map[string]fieldspec.Setting
+	// idIsArgument is set when the spec has an id, beside that of status.
+	idIsArgument bool
 	// sdk is set when resource is the live SDKv2 schema, not made from JSON.
 	sdk bool
 	// live has the schemas that tell an integer from a float, the best first.
@@ -58,6 +60,8 @@ func Of(p *config.Provider, r *config.Resource) *Schema {
 		omitted:  slices.Clone(r.ExternalName.OmittedFields),
 		settings: fieldspec.Settings(r),
 		sdk:      r.ShouldUseTerraformPluginSDKClient(),
+
+		idIsArgument: fieldspec.TraitsOf(r).IDIsArgument,
 	}
 	if s.resource == nil {
 		s.resource = &schema.Resource{}

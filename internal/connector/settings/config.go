@@ -59,5 +59,8 @@ func (s Scopes) ConfigOf(ctx context.Context, kube client.Client, mg resource.Ma
 		return nil, errors.Wrapf(err, "cannot read the %s %q; create it, or name another in spec.providerConfigRef", kind.Kind, key.Name)
 	}
 	found.GetObjectKind().SetGroupVersionKind(kind)
+	if err := checkNamespace(ctx, kube, found, mg.GetNamespace()); err != nil {
+		return nil, err
+	}
 	return found, track()
 }

@@ -81,7 +81,7 @@ func (r reader) readBlock(ctx context.Context, n object.Node) (_ map[string]any,
 		switch {
 		case f.IsZero() && name != "" && tag.Get(string(object.InTerraform)) == name:
 			block[name] = nil // With no omitempty: Terraform wants each attribute of an object that is no block.
-		case f.IsZero():
+		case f.IsZero(), name == "" && secretName == "":
 		case secretName != "":
 			block[secretName], err = r.readSecret(ctx, f, asJSON != "")
 		default:

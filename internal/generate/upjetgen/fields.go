@@ -1,6 +1,8 @@
 package upjetgen
 
 import (
+	"fmt"
+	gotypes "go/types"
 	"strings"
 
 	"github.com/crossplane/upjet/v2/pkg/config"
@@ -38,6 +40,41 @@ func (g *Generator) editFields(all structs, gen tjtypes.Generated, r *config.Res
 			}
 		}
 	}
+}
+
+// editTraits does so for what typedref.yaml asks of a whole resource.
+func editTraits(all structs, gen tjtypes.Generated, r *config.Resource) {
+	traits := fieldspec.TraitsOf(r)
+	if traits.IDIsArgument {
+		all[gen.AtProviderType.Obj().Name()].field("ID").goType = "*string" // The generated GetID needs that.
+	}
+	if traits.BlockLimits {
+		markLimits(all, gen, r)
+	}
+}
+
+// markLimits leaves status alone, which must take whatever the vendor has. initProvider gets
+// no least number, since it may give only some of the elements that forProvider has.
+func markLimits(all structs, gen tjtypes.Generated, r *config.Resource) {
+	_ = tfschema.Walk(r.TerraformResource, tfschema.Generated, func(n tfschema.Node) bool { // The Plan has checked the depth.
+		if n.IsElement || tfschema.Block(n.Schema) == nil {
+			return false
+		}
+		mark := func(root *gotypes.Named, marker string, limit int) {
+			if limit == 0 {
+				return
+			}
+			names := GoNames(n.Path)
+			f := all.holder(root.Obj().Name(), names[:len(names)-1]).field(names[len(names)-1])
+			if f != nil && strings.HasPrefix(f.goType, "[]") {
+				f.addMarker(fmt.Sprintf("// +kubebuilder:validation:%s=%d", marker, limit))
+			}
+		}
+		mark(gen.ForProviderType, "MinItems", n.Schema.MinItems)
+		mark(gen.ForProviderType, "MaxItems", n.Schema.MaxItems)
+		mark(gen.InitProviderType, "MaxItems", n.Schema.MaxItems)
+		return true
+	})
 }
 
 // carried returns what the connector must know of a resource's fields. With the

@@ -55,8 +55,10 @@ func (g *Generator) prepare(name string) (_ *config.Resource, err error) {
 	if r.TerraformResource.Schema == nil {
 		r.TerraformResource.Schema = map[string]*schema.Schema{}
 	}
-	// As upjet does: the generated GetID needs a string.
-	r.TerraformResource.Schema["id"] = &schema.Schema{Type: schema.TypeString, Computed: true}
+	if !fieldspec.TraitsOf(&r).IDIsArgument {
+		// As upjet does: the generated GetID needs a string.
+		r.TerraformResource.Schema["id"] = &schema.Schema{Type: schema.TypeString, Computed: true}
+	}
 	return &r, nil
 }
 

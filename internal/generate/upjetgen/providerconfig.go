@@ -56,12 +56,18 @@ func (g *Generator) providerConfig(out *Output) error {
 			}
 			built, spec := newStructs(gen, imports), gen.ForProviderType.Obj().Name()
 			settings.editFields(built, gen, r, settings.changes[name])
+			editTraits(built, gen, r)
 			markSettings(built, spec, original, settings.changes[name])
 			local := kind.Scope == tjtypes.CRDScopeNamespaced
 			guard := settingsGuard{
 				all: built, spec: spec, r: original, changes: settings.changes[name], fields: g.Whole.Fields, local: local,
 			}
 			guard.apply()
+			if g.Whole.NamespaceSelector && kind.Kind == "ClusterProviderConfig" {
+				if err := addNamespaceSelector(built[spec]); err != nil {
+					return err
+				}
+			}
 			maps.Copy(all, built.reachable(spec))
 			kinds[i].Spec = spec
 
@@ -82,6 +88,18 @@ func (g *Generator) providerConfig(out *Output) error {
 			"Group": p.RootGroup, "ShortName": p.ShortName, "Scope": string(g.Scope.CRDScope), "Kinds": kinds,
 			"Types": decls.String(), "Core": imports.Qualifier(tjtypes.PackagePathXPCommonAPIs),
 		})
+}
+
+func addNamespaceSelector(spec *structDecl) error {
+	if spec.field(fieldspec.NamespaceSelector) != nil {
+		return errors.New("the plugin has a setting with the name of the ClusterProviderConfig's namespaceSelector: " +
+			"give the setting another name under plugin.fields")
+	}
+	spec.fields = append(spec.fields, &fieldDecl{
+		name: fieldspec.NamespaceSelector, goType: "*metav1.LabelSelector", tag: `json:"namespaceSelector,omitempty" tf:"-"`,
+		comment: "// Only resources in the namespaces that match may use this configuration. Without it, all may.\n" + optionalLine,
+	})
+	return nil
 }
 
 // markSettings requires what the schema does, and tags each SecretRef with the

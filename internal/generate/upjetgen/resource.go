@@ -33,6 +33,7 @@ func (g *Generator) types(out *Output, name string, r *config.Resource, pkg *got
 		added.WriteString(g.editReference(all, gen, r, b, core))
 	}
 	g.editFields(all, gen, r, g.changes[name])
+	editTraits(all, gen, r)
 	rules, warnings := g.rules(all, gen, r, g.bindings[name])
 	for _, w := range warnings {
 		out.Diagnostics = append(out.Diagnostics, reference.Diagnostic{Severity: reference.Warning, Resource: name, Message: w})

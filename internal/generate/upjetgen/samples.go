@@ -36,7 +36,11 @@ type (
 	}
 )
 
-const placeholder = "example"
+const (
+	placeholder = "example"
+	// mostRepeats bounds the elements that a block's least number adds to a sample.
+	mostRepeats = 16
+)
 
 // sample writes a kind's smallest valid manifest. Those that upjet makes of the
 // registry's docs, which may not be valid, lie a folder deeper.
@@ -85,7 +89,8 @@ func (s sampler) block(n tfschema.Node) object {
 		change, sensitive := s.changes[f.Path], s.changes.IsSensitive(f.Path, f.Schema.Sensitive)
 		required := (!f.Schema.Optional && !f.Schema.Computed) || slices.Contains(s.r.RequiredFields(), snake)
 		wanted := required || (s.secrets && sensitive && n.Path == "" && !tjtypes.IsObservation(f.Schema))
-		if !wanted || f.Path == "id" || change.Form == fieldspec.Omitted || slices.Contains(s.r.ExternalName.OmittedFields, f.Path) {
+		isOutput := f.Path == "id" && !fieldspec.TraitsOf(s.r).IDIsArgument
+		if !wanted || isOutput || change.Form == fieldspec.Omitted || slices.Contains(s.r.ExternalName.OmittedFields, f.Path) {
 			continue
 		}
 		if s.refused != nil && s.refused(f.Path) {
@@ -152,7 +157,7 @@ func (s sampler) value(n tfschema.Node) any {
 		} else if !s.folded && s.r.SchemaElementOptions.EmbeddedObject(n.Path) {
 			return element
 		}
-		return []any{element}
+		return slices.Repeat([]any{element}, min(max(n.Schema.MinItems, 1), mostRepeats))
 	case isTuple:
 		elements := []any{}
 		for _, p := range positions {

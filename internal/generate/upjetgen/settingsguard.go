@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/crossplane/upjet/v2/pkg/types/name"
@@ -72,7 +71,7 @@ func (g settingsGuard) apply() {
 
 // plainField returns the field that a sensitive setting had before it was marked so.
 func (g settingsGuard) plainField(path, goName string) *fieldDecl {
-	setting := tfschema.Node{Path: path, Name: path[strings.LastIndex(path, ".")+1:]}
+	setting := tfschema.At(path)
 	setting.Schema = tfschema.Find(g.r.TerraformResource, tfschema.Generated, path)
 	containers := map[schema.ValueType]string{schema.TypeList: "[]", schema.TypeSet: "[]", schema.TypeMap: "map[string]"}
 	jsonName := name.NewFromSnake(cmp.Or(g.changes[path].Alias, setting.Name)).LowerCamelComputed
@@ -105,5 +104,6 @@ func refuse(f *fieldDecl, message string) {
 		// A field with no type can have no rule. The server's error quotes its one allowed value.
 		marker = fmt.Sprintf("// +kubebuilder:validation:Enum=%q", message)
 	}
-	f.comment = "// " + message + ".\n" + strings.TrimSuffix(f.comment, "\n") + "\n" + marker + "\n"
+	f.comment = "// " + message + ".\n" + f.comment
+	f.addMarker(marker)
 }

@@ -88,6 +88,10 @@ func (f *fieldDecl) jsonName() string {
 	return name
 }
 
+func (f *fieldDecl) addMarker(line string) {
+	f.comment = strings.TrimPrefix(strings.TrimSuffix(f.comment, "\n")+"\n", "\n") + line + "\n"
+}
+
 // field returns the field that was built with a Go name and still has it, or nil.
 func (s *structDecl) field(name string) *fieldDecl {
 	if s == nil {

@@ -28,6 +28,8 @@ type Whole struct {
 	SettingsPlan *reference.Plan
 	// Fields has what the author has settled of that block, by path.
 	Fields map[string]definition.PluginField
+	// NamespaceSelector adds that field to the ClusterProviderConfig.
+	NamespaceSelector bool
 	// Config is the text of typedref.yaml, and Schemas has its resources.
 	Config  []byte
 	Schemas map[string]json.RawMessage

@@ -35,3 +35,6 @@ const (
 	SecretTag     = "secret"
 	JSONSecretTag = "jsonSecret"
 )
+
+// NamespaceSelector is the Go name of the one field in a ClusterProviderConfig's spec that is no setting.
+const NamespaceSelector = "NamespaceSelector"

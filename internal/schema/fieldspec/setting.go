@@ -102,3 +102,18 @@ func SetFromNew(r *config.Resource) {
 func FromNew(r *config.Resource) bool {
 	return r.SchemaElementOptions[fromNewKey] != nil
 }
+
+const replaceKey = keyPrefix + "replace"
+
+// SetReplaces has an object replaced when a change needs that, unless its annotation says otherwise.
+func SetReplaces(r *config.Resource) {
+	if r.SchemaElementOptions == nil {
+		r.SchemaElementOptions = config.SchemaElementOptions{}
+	}
+	r.SchemaElementOptions[replaceKey] = &config.SchemaElementOption{}
+}
+
+// Replaces reports whether that was done.
+func Replaces(r *config.Resource) bool {
+	return r.SchemaElementOptions[replaceKey] != nil
+}

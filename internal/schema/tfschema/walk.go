@@ -64,6 +64,11 @@ type Node struct {
 	Schema *schema.Schema
 }
 
+// At returns the node of a path, without its schema.
+func At(path string) Node {
+	return Node{Path: path, Name: path[strings.LastIndex(path, ".")+1:]}
+}
+
 // Parent returns the path of the block that holds a field, which is empty at the top.
 func (n Node) Parent() string {
 	return strings.TrimSuffix(strings.TrimSuffix(n.Path, n.Name), ".")

@@ -27,12 +27,13 @@ type settler struct {
 func (p *planner) settle(r *resource) {
 	s := settler{planner: p, r: r, settings: fieldspec.Settings(r.Resource), repeated: map[string]bool{}}
 	unused := maps.Clone(s.settings)
+	idIsArgument := fieldspec.TraitsOf(r.Resource).IDIsArgument
 	blocks := []tfschema.Node{tfschema.Root(r.TerraformResource)}
 	err := tfschema.Walk(r.TerraformResource, tfschema.Generated, func(n tfschema.Node) bool {
 		if n.IsElement {
 			return true
 		}
-		if n.Path == "id" || slices.Contains(r.ExternalName.OmittedFields, n.Path) {
+		if (n.Path == "id" && !idIsArgument) || slices.Contains(r.ExternalName.OmittedFields, n.Path) {
 			return false
 		}
 		delete(unused, n.Path)
@@ -132,6 +133,8 @@ func (s settler) checkSetting(at *site, n tfschema.Node, setting fieldspec.Setti
 	switch {
 	case setting.Type != "" && !isNumber && setting.Type != fieldspec.TypeJSON:
 		at.fail("the type is %q: use int64, float64 or json", setting.Type)
+	case n.Path == "id" && (setting != fieldspec.Setting{Type: setting.Type} || setting.Type == fieldspec.TypeJSON):
+		at.fail("id is also in status and in the external name, so only the type of a number can be set on it: remove the other settings")
 	case setting.Omit && setting != (fieldspec.Setting{Omit: true}):
 		at.fail("the field is omitted and has another setting too: keep one")
 	case setting.Omit && n.Schema.Required:

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/internal/schema/refspec"
 	"github.com/typedref/typedref/pkg/types"
 )
@@ -61,6 +62,10 @@ func readSource(at *site, to *resource, spec refspec.Source) source {
 		}
 	case extractor.Reads == refspec.ReadsExternalName:
 		src.values = []value{{name: externalName}}
+		if to != nil && fieldspec.FromNew(to.Resource) && fieldspec.IsUnnamed(to.Resource) {
+			at.add(Warning, "%s has no id, so its external name is empty or stands for its identity: "+
+				"set attribute on the reference, or `externalName: {attribute: …}` on %[1]s", to.name)
+		}
 	case extractor.Reads == refspec.ReadsCustom:
 		src.values = []value{{name: "custom", reads: refspec.ReadsCustom}}
 	default:
