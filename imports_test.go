@@ -51,13 +51,13 @@ func connectors() map[string]string {
 	const parts = in + "applied" + in + "carried" + in + "guard" + in + "numbers" + in + "operation" + in + "redact" + in + "template"
 	return map[string]string{
 		"internal/connector": "internal/live/record internal/live/secret internal/live/session" +
-			parts + in + "converge" + in + "lateinit" + in + "secrets" + values + typed,
+			parts + in + "converge" + in + "lateinit" + in + "secrets" + in + "settings" + values + typed,
 		"internal/connector/cli":       "internal/connector" + parts + values + typed,
 		"internal/connector/inprocess": "internal/connector" + parts + values + typed,
 		"internal/connector/direct":    "internal/connector internal/plugin internal/plugin/block" + in + "stored" + parts + values + typed,
 		"internal/connector/stored":    "internal/plugin",
 		"internal/connector/converge":  parts + values + typed,
-		"internal/connector/lateinit":  "internal/live/owner" + parts + values,
+		"internal/connector/lateinit":  "internal/live/owner internal/schema/fieldspec" + parts + values,
 		"internal/connector/secrets":   "internal/live/record internal/live/secret" + parts + values + typed,
 		"internal/connector/numbers":   in + "carried" + in + "redact" + values + typed,
 		"internal/connector/carried":   in + "redact" + values + typed,

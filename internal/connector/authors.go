@@ -41,6 +41,7 @@ func (a authors) id(get config.GetIDFn) config.GetIDFn {
 	}
 	j := a.job
 	return func(ctx context.Context, name string, parameters, setup map[string]any) (id string, err error) {
+		defer func() { j.triedID = id }()
 		refused := numbers.Try("GetIDFn", parameters, j.Carried, func() { id, err = get(ctx, name, parameters, setup) })
 		if stop := j.Refusal.unlessDeleting(refused); stop != nil {
 			return "", stop

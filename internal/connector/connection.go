@@ -8,7 +8,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/upjet/v2/pkg/config"
-	"github.com/pkg/errors"
+	"github.com/crossplane/upjet/v2/pkg/resource"
 
 	"github.com/typedref/typedref/internal/connector/converge"
 	"github.com/typedref/typedref/internal/connector/lateinit"
@@ -35,6 +35,9 @@ type connection struct {
 	found bool
 	// changing has the attributes that an update would be for.
 	changing []string
+	// replacing has those that a creation is to replace the object for, and notReplaced says why it is not.
+	replacing   []string
+	notReplaced string
 }
 
 func newConnection(k *Connector, j *Job) *connection {
@@ -53,10 +56,11 @@ func newConnection(k *Connector, j *Job) *connection {
 		Resource: j.Resource,
 		Allowed:  j.MayLateInitialize(),
 		Once:     fieldspec.FromNew(j.Config),
+		Traits:   j.Traits,
 		Record:   &j.ledger.Record,
 		Memory:   j.Memory,
 		Carried:  j.Carried,
-		Plugin:   validator{j},
+		Plugin:   validator{j, j.Resource},
 	}
 	return c
 }
@@ -81,6 +85,7 @@ func (c *connection) connect(ctx context.Context) (err error) {
 	}
 
 	c.hideState()
+	c.FillsSpec, c.converge.Unsent = c.lateInit.HasTurn(), c.Secrets.Unsent()
 	if c.creating {
 		return nil // The next reconcile compares the inputs as they were at first.
 	}
@@ -88,6 +93,11 @@ func (c *connection) connect(ctx context.Context) (err error) {
 	encoded, _ := json.Marshal([]any{c.Sent, c.Deleting, meta.GetExternalName(c.Resource), c.Setup.Credentials(), c.Setup.Settings()})
 	sum := sha256.Sum256(encoded)
 	c.inputs = string(sum[:])
+
+	if c.Memory.Digested != c.inputs {
+		c.Memory.Digests, c.Memory.Digested = converge.Digests(c.Resource), c.inputs
+	}
+	c.Digests = c.Memory.Digests
 	return nil
 }
 
@@ -112,29 +122,16 @@ func (c *connection) readSecrets(ctx context.Context) error {
 	return c.Secrets.Read(ctx, uses)
 }
 
-// explainReplacement names the fields when err refuses a replacement, and returns any other as it is.
-func (c *connection) explainReplacement(ctx context.Context, err error) error {
-	if err == nil {
-		return nil
-	}
-	forcing := c.route.Forcing(ctx, err)
-	if len(forcing) == 0 {
-		return err
-	}
-	c.ledger.memory.Forcing = forcing
-	return errors.Errorf("%s, and such a change requires replacing the resource, which the provider does not do: "+
-		"undo it, or delete this object and create it again", c.converge.Describe(forcing, c.Sent))
-}
-
 // A validator is the plugin, as late initialization asks it.
 type validator struct {
-	job *Job
+	job      *Job
+	resource resource.Terraformed
 }
 
 // Configuration returns the attributes as Terraform would get them from the spec as it is now.
 func (v validator) Configuration() (sent, now map[string]any, err error) {
 	j := v.job
-	now, err = j.Resource.GetParameters()
+	now, err = v.resource.GetParameters()
 	if err != nil {
 		return nil, nil, err
 	}

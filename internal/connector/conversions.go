@@ -39,7 +39,7 @@ func (j *Job) wrapConfig() {
 	name.GetIDFn = own.id(name.GetIDFn)
 	name.GetImportIDFn = own.id(name.GetImportIDFn)
 	name.GetExternalNameFn = own.externalName(name.GetExternalNameFn)
-	cfg.Sensitive.AdditionalConnectionDetailsFn = own.details(cfg.Sensitive.AdditionalConnectionDetailsFn)
+	cfg.Sensitive.AdditionalConnectionDetailsFn = j.withKeys(own.details(cfg.Sensitive.AdditionalConnectionDetailsFn))
 	j.AfterID(j.Refusal.dropLarge)
 }
 

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
@@ -13,22 +14,34 @@ import (
 	"github.com/pkg/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/typedref/typedref/internal/connector/applied"
 	"github.com/typedref/typedref/internal/connector/operation"
 )
 
 // Create implements managed.ExternalClient.
 func (c *connection) Create(ctx context.Context, mg xpresource.Managed) (managed.ExternalCreation, error) {
 	l, stored := c.ledger, maps.Clone(mg.GetAnnotations())
-	l.memory.Secrets = c.Secrets.Next()
-	l.Secrets, l.LateInitialized = l.memory.Secrets, c.lateInit.Once
+	create := func(ctx context.Context, tr resource.Terraformed) (managed.ExternalCreation, error) {
+		return c.client.Create(ctx, tr)
+	}
+	sent, events := c.Secrets.Next(), []event.Event(nil)
+	if len(c.replacing) > 0 {
+		// The secrets count as sent only at the end: the old object may stay, with the old ones.
+		create, events = c.route.(Planner).Replace, append(events, c.replacedEvent())
+	} else {
+		c.warnOfFailedImport()
+		l.memory.Secrets, l.Secrets = sent, sent
+	}
+	l.LateInitialized = c.lateInit.Once
 	l.beginCreation()
 
 	var created managed.ExternalCreation
 	background, err := c.writes.Run(ctx, c.Resource, operation.Write{
-		Inputs: c.inputs,
-		Failed: tferrors.NewAsyncCreateFailed,
+		Inputs:   c.inputs,
+		Patience: c.Patience,
+		Failed:   tferrors.NewAsyncCreateFailed,
 		Call: func(ctx context.Context, tr resource.Terraformed) (err error) {
-			created, err = c.client.Create(ctx, tr)
+			created, err = create(ctx, tr)
 			c.hideState()
 			c.private.hide(tr)
 			if err != nil {
@@ -39,6 +52,10 @@ func (c *connection) Create(ctx context.Context, mg xpresource.Managed) (managed
 		Record: func(ctx context.Context, result operation.Outcome) operation.AnnotationPatch {
 			if operation.IsInterrupted(result.Err) {
 				l.memory.Creation = ""
+			}
+			if result.Err == nil {
+				c.noteWritten(result.Resource, sent, events)
+				meta.AddAnnotations(result.Resource, map[string]string{applied.Annotation: l.String()})
 			}
 			if !result.Unsaved {
 				return nil

@@ -2,7 +2,7 @@
 // way leads there. Each way is a [Route], in a package of its own: cli, inprocess and direct.
 //
 //	Connect   checks the spec, reads its Secrets, and has the route connect
-//	Observe   reads, late-initializes, and holds back an update that has no effect
+//	Observe   reads, late-initializes, and chooses: an update, a replacement, a preview or nothing
 //	a write   runs to its end, perhaps in the background, and is recorded
 //
 // One reconcile is a [Job]. It gives the route a private copy of the resource's config,
@@ -14,7 +14,7 @@
 //	redact      keeps those out of messages
 //	template    keeps text from being evaluated
 //	lateinit    what the spec takes over from the vendor
-//	converge    what differs, and updates that change nothing
+//	converge    what differs and why, and updates that change nothing
 //	operation   writes, and what is remembered of them
 //	applied     what must be known of them after a restart
 //	stored      Terraform's state, for the route that has no other place for it

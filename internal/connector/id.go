@@ -2,6 +2,8 @@ package connector
 
 import (
 	"context"
+	"encoding/json"
+	"maps"
 
 	"github.com/pkg/errors"
 
@@ -51,4 +53,14 @@ func (j *Job) IDToString(state map[string]any) (changed bool) {
 	}
 	state["id"] = text
 	return true
+}
+
+// LateInitState encodes a status for late initialization. A numeric id is text in status, and a number in a spec.
+func (j *Job) LateInitState(status map[string]any) json.RawMessage {
+	if id, isText := status["id"].(string); isText && j.numericID && j.Traits.IDIsArgument {
+		status = maps.Clone(status)
+		status["id"] = json.Number(id)
+	}
+	encoded, _ := json.Marshal(status) // It was decoded from JSON.
+	return encoded
 }

@@ -3,6 +3,7 @@ package connector
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -32,6 +33,9 @@ type Job struct {
 	Deleting bool
 	// Config is a shallow copy. What it shares with the provider's is only read.
 	Config *config.Resource
+	Traits fieldspec.Traits
+	// Unnamed is set for a resource that has no id, and no other source of an external name.
+	Unnamed bool
 	// Kube reads each Secret once.
 	Kube    client.Client
 	Setup   *secrets.Setup
@@ -47,6 +51,12 @@ type Job struct {
 
 	// Sent is the configuration that Terraform gets. It is set while the route connects.
 	Sent map[string]any
+	// Patience may be set by the route then, to how long the user lets a write take.
+	Patience time.Duration
+
+	// These are set once it has connected. Digests are the spec's, and FillsSpec says that late initialization has a turn.
+	Digests   map[string]uint64
+	FillsSpec bool
 
 	policies xpv2.ManagementPolicies
 	route    Route
@@ -56,6 +66,8 @@ type Job struct {
 	outbound numbers.Outbound
 	inbound  *numbers.Inbound
 
+	// triedID is the last that the route has asked for.
+	triedID string
 	// numericID is set when the hook is on and the resource needs it.
 	numericID bool
 	// converted is set once the parameters have been, since a state comes after them.
@@ -71,6 +83,8 @@ func newJob(ctx context.Context, k *Connector, tr resource.Terraformed, memory *
 		Resource: tr,
 		Deleting: meta.WasDeleted(tr),
 		Config:   new(*k.Config),
+		Traits:   fieldspec.TraitsOf(k.Config),
+		Unnamed:  fieldspec.IsUnnamed(k.Config),
 		Kube:     upjetsClient{reads},
 		Setup:    secrets.NewSetup(k.SetupFn, k.Kube, k.Guard, hidden),
 		Refusal:  &Refusal{resource: tr, deleting: meta.WasDeleted(tr)},
@@ -127,6 +141,11 @@ func (j *Job) MayWrite() bool {
 // MayLateInitialize is false too for an object that is being deleted.
 func (j *Job) MayLateInitialize() bool {
 	return !j.Deleting && j.Allows(xpv2.ManagementActionLateInitialize)
+}
+
+// DeletionFailed reports whether the vendor has refused one.
+func (j *Job) DeletionFailed() bool {
+	return j.ledger.DeletionFailed
 }
 
 // lastSecrets is nil when there is no telling what was sent, as for an import.

@@ -74,13 +74,32 @@ func (c *connection) observe(ctx context.Context) (managed.ExternalObservation, 
 	if err := c.ledger.checkCreation(o.ResourceExists); err != nil {
 		return o, err
 	}
-	if !o.ResourceExists {
-		return o, c.Secrets.NeededToCreate()
+	switch {
+	case o.ResourceExists:
+		return c.chooseWrite(ctx, o)
+	case !c.Allows(xpv2.ManagementActionCreate):
+		return o, c.notFound()
 	}
+	return o, c.Secrets.NeededToCreate()
+}
+
+// chooseWrite is for an object that exists.
+func (c *connection) chooseWrite(ctx context.Context, o managed.ExternalObservation) (_ managed.ExternalObservation, err error) {
+	c.warnOfWithheldKeys()
 	if c.route.Planned() && c.lateInit.End() {
 		o.ResourceLateInitialized = true
 	}
-	if c.route.Planned() && c.Allows(xpv2.ManagementActionUpdate) {
+	if c.route.Planned() && c.MayWrite() && o.ResourceUpToDate {
+		c.Memory.Agreed = c.Digests
+	}
+
+	differs := !o.ResourceUpToDate
+	o, err = c.decideReplacement(ctx, o)
+	switch {
+	case err != nil || !o.ResourceExists || (differs && o.ResourceUpToDate):
+	case !c.Allows(xpv2.ManagementActionUpdate):
+		c.preview(ctx, o)
+	case c.route.Planned():
 		o.ResourceUpToDate, err = c.holdsBackUpdate(ctx, o.ResourceUpToDate)
 	}
 	return o, err

@@ -24,6 +24,11 @@ func (r *Refusal) Happened() bool {
 	return r.cause != nil
 }
 
+// Cause is what is wrong with the spec then.
+func (r *Refusal) Cause() error {
+	return r.cause
+}
+
 func (r *Refusal) unlessDeleting(err error) error {
 	if err != nil && r.deleting {
 		r.cause = err

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/upjet/v2/pkg/resource"
 
 	"github.com/typedref/typedref/internal/connector/carried"
 	"github.com/typedref/typedref/internal/connector/numbers"
@@ -30,6 +31,18 @@ type Route interface {
 	Forcing(ctx context.Context, err error) []string
 	// Problems has the plugin validate a configuration, and returns a summary of each error.
 	Problems(ctx context.Context, configuration map[string]any) ([]string, error)
+}
+
+// A Planner is a Route that has the plugin's plans in its own hands.
+type Planner interface {
+	// NeedsReplacement returns the attributes that the last Observe found to need one.
+	NeedsReplacement() []string
+	// WasJustReplaced reports whether the object is the result of one for this very spec, and has never agreed with that.
+	WasJustReplaced() bool
+	// Replace stands in for the client's Create, and first deletes the object.
+	Replace(ctx context.Context, tr resource.Terraformed) (managed.ExternalCreation, error)
+	// Preview plans a configuration for the object that the last Observe found.
+	Preview(ctx context.Context, configuration map[string]any) (changing, forcing []string, err error)
 }
 
 // An Opener makes a job's route, and may edit the job's Config.

@@ -3,12 +3,14 @@ package connector
 import (
 	"context"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"github.com/crossplane/upjet/v2/pkg/resource"
 	tferrors "github.com/crossplane/upjet/v2/pkg/terraform/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/typedref/typedref/internal/connector/applied"
 	"github.com/typedref/typedref/internal/connector/operation"
 )
 
@@ -17,10 +19,11 @@ func (c *connection) Update(ctx context.Context, _ xpresource.Managed) (managed.
 	if err := c.Secrets.NeededToUpdate(); err != nil {
 		return managed.ExternalUpdate{}, err
 	}
-	l, sent := c.ledger, c.Secrets.Next()
+	l, sent, events := c.ledger, c.Secrets.Next(), c.updateEvents()
 	_, err := c.writes.Run(ctx, c.Resource, operation.Write{
-		Inputs: c.inputs,
-		Failed: tferrors.NewAsyncUpdateFailed,
+		Inputs:   c.inputs,
+		Patience: c.Patience,
+		Failed:   tferrors.NewAsyncUpdateFailed,
 		Call: func(ctx context.Context, tr resource.Terraformed) error {
 			_, err := c.client.Update(ctx, tr)
 			return c.explainReplacement(ctx, err)
@@ -29,7 +32,7 @@ func (c *connection) Update(ctx context.Context, _ xpresource.Managed) (managed.
 			if result.Err != nil {
 				return nil
 			}
-			l.memory.Secrets, l.Secrets = sent, sent
+			c.noteWritten(result.Resource, sent, events)
 			l.memory.Updates = l.memory.Updates.After(c.inputs, c.changing)
 			c.writes.Guard.Wake(client.ObjectKeyFromObject(result.Resource)) // To see whether it had an effect.
 			return l.patch(result.Resource)
@@ -38,21 +41,34 @@ func (c *connection) Update(ctx context.Context, _ xpresource.Managed) (managed.
 	return managed.ExternalUpdate{}, err
 }
 
+// noteWritten is for a creation or an update that has succeeded.
+func (c *connection) noteWritten(tr resource.Terraformed, sent applied.Secrets, events []event.Event) {
+	c.Memory.Secrets, c.ledger.Secrets, c.Memory.Agreed = sent, sent, c.Digests
+	for _, e := range events {
+		c.Guard.Event(tr, e)
+	}
+}
+
 // Delete implements managed.ExternalClient.
 func (c *connection) Delete(ctx context.Context, _ xpresource.Managed) (managed.ExternalDelete, error) {
 	l := c.ledger
 	_, err := c.writes.Run(ctx, c.Resource, operation.Write{
-		Inputs: c.inputs,
-		Failed: tferrors.NewAsyncDeleteFailed,
+		Inputs:   c.inputs,
+		Patience: c.Patience,
+		Failed:   tferrors.NewAsyncDeleteFailed,
 		Call: func(ctx context.Context, tr resource.Terraformed) error {
 			_, err := c.client.Delete(ctx, tr)
 			return err
 		},
 		Record: func(_ context.Context, result operation.Outcome) operation.AnnotationPatch {
-			if result.Err != nil {
-				return nil
+			switch {
+			case result.Err == nil:
+				l.memory.Deleted, l.Deleted = true, result.Resource.GetUID()
+			case l.inherited:
+				return nil // A record would end that.
+			default:
+				l.DeletionFailed = true
 			}
-			l.memory.Deleted, l.Deleted = true, result.Resource.GetUID()
 			return l.patch(result.Resource)
 		},
 	})

@@ -38,6 +38,8 @@ type Resource struct {
 	// identity is cty.NilType for a resource that has none.
 	identity        cty.Type
 	identityVersion int64
+	// importedBy is the identity as an import takes it.
+	importedBy *block.Block
 }
 
 // Open takes what Find does.
@@ -81,17 +83,6 @@ func (p *Plugin) Resource(name string) *Resource {
 		return get()
 	}
 	return nil
-}
-
-func (r *Resource) setIdentity(s *terraform.IdentitySchema) {
-	if s == nil {
-		return
-	}
-	types := map[string]cty.Type{}
-	for name, a := range s.Attributes {
-		types[name] = a.IdentityType
-	}
-	r.identity, r.identityVersion = cty.Object(types), int64(s.Version)
 }
 
 // A Configuration is what a process is configured with, once.

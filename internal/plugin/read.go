@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 
-	"github.com/pkg/errors"
 	"github.com/zclconf/go-cty/cty"
 	"google.golang.org/protobuf/reflect/protoreflect"
 )
@@ -118,27 +117,4 @@ func (p *Process) Read(ctx context.Context, r *Resource, known Object) (Object, 
 		now.State = r.Block.Normalize(now.State)
 	}
 	return now, err
-}
-
-// Import finds an object by its ID alone.
-func (p *Process) Import(ctx context.Context, r *Resource, id string) (Object, error) {
-	req := p.about(r, named("ImportResourceState"))
-	req.setText("id", id)
-	answer, err := p.call(ctx, req)
-	if err != nil {
-		return r.Absent(), err
-	}
-
-	// An import may bring objects of other types along.
-	for _, imported := range answer.list("imported_resources") {
-		if imported.get("type_name").String() != r.Name {
-			continue
-		}
-		stub, err := imported.object(r, places{"state", "private", "identity"}, Object{})
-		if err != nil || !stub.Exists() {
-			return r.Absent(), errors.Wrap(err, "cannot import")
-		}
-		return p.Read(ctx, r, stub)
-	}
-	return r.Absent(), nil
 }

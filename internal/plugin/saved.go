@@ -30,7 +30,7 @@ type Saved struct {
 // Save takes an object that exists.
 func (r *Resource) Save(o Object) (s Saved, err error) {
 	s = Saved{SchemaVersion: r.version, SchemaDigest: r.digest, Private: o.Private}
-	s.Attributes, err = ctyjson.Marshal(cty.UnknownAsNull(o.State), r.Block.Type)
+	s.Attributes, err = ctyjson.Marshal(r.Block.WithoutWriteOnly(cty.UnknownAsNull(o.State)), r.Block.Type)
 	if err == nil && !o.Identity.IsNull() {
 		s.IdentityVersion = r.identityVersion
 		s.Identity, err = ctyjson.Marshal(cty.UnknownAsNull(o.Identity), r.identity)

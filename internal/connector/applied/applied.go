@@ -28,6 +28,8 @@ type Record struct {
 	LateInitialized bool `json:"lateInitialized,omitempty"`
 	// Conflicting has the attributes that late initialization must leave unset.
 	Conflicting []string `json:"conflicting,omitempty"`
+	// DeletionFailed is set once the vendor has refused a deletion.
+	DeletionFailed bool `json:"deletionFailed,omitempty"`
 	// Deleted is the object's UID once the vendor has accepted its deletion.
 	Deleted types.UID `json:"deleted,omitempty"`
 }

@@ -3,8 +3,6 @@
 package converge
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -17,13 +15,11 @@ import (
 	"github.com/typedref/typedref/internal/connector/guard"
 	"github.com/typedref/typedref/internal/connector/operation"
 	"github.com/typedref/typedref/internal/connector/redact"
-	"github.com/typedref/typedref/internal/connector/template"
 	"github.com/typedref/typedref/internal/object"
-	"github.com/typedref/typedref/internal/schema/tfvalue"
 	"github.com/typedref/typedref/internal/text/spell"
 )
 
-// conditionType is False while the vendor keeps another value than it is given.
+// conditionType is False while the vendor has another value than the spec, and no update is about to mend that.
 const conditionType xpv2.ConditionType = "Converged"
 
 const (
@@ -43,6 +39,8 @@ type Checker struct {
 	Memory  *operation.Memory
 	// State is the route's.
 	State func() (map[string]any, error)
+	// Unsent has the places whose Secrets hold other than was last sent.
+	Unsent []object.Path
 }
 
 // HoldsBack reports whether an update of some attributes is to wait, since it has just been made to no effect.
@@ -62,6 +60,7 @@ func (c Checker) HoldsBack(inputs string, changing []string, sent map[string]any
 
 // Settle is for an object in which Terraform finds nothing to change.
 func (c Checker) Settle() {
+	last := c.Resource.GetCondition(conditionType)
 	c.Memory.Updates = operation.Updates{}
 	var ignored []string
 	for _, e := range Unemptied(c.Resource) {
@@ -74,50 +73,15 @@ func (c Checker) Settle() {
 	case len(ignored) > 0:
 		c.set(corev1.ConditionFalse, reasonNotEmptied, strings.Join(spell.Few(ignored), "; ")+
 			": the Terraform provider takes an empty value there for one that is not set; empty it at the vendor, or give it an element")
-	case c.Resource.GetCondition(conditionType).Status == corev1.ConditionFalse:
+	case last.Reason != "" && last.Status != corev1.ConditionTrue:
 		c.set(corev1.ConditionTrue, reasonNothingDiffers, "")
 	}
 }
 
 func (c Checker) set(status corev1.ConditionStatus, reason xpv2.ConditionReason, message string) {
-	c.Resource.SetConditions(xpv2.Condition{
-		Type: conditionType, Status: status, Reason: reason, Message: c.Hidden.Text(message), LastTransitionTime: metav1.Now(),
-	})
+	c.Resource.SetConditions(c.condition(status, reason, message))
 }
 
-// Describe says how a configuration and the state differ in some attributes.
-func (c Checker) Describe(attributes []string, sent map[string]any) string {
-	state, _ := c.State() // It has just been read.
-	var parts []string
-	for _, name := range attributes {
-		at, s := object.Path{object.Field(name)}, c.Carried.Schema(name)
-		want, have := c.Carried.FromConfiguration(sent[name], s), c.Carried.FromState(state[name], s)
-		differences := tfvalue.Differences(at, want, have, s)
-		if len(differences) == 0 {
-			differences = []tfvalue.Difference{{Path: at, Want: want, Have: have}}
-		}
-		for _, d := range differences {
-			parts = append(parts, c.describeOne(d))
-		}
-	}
-
-	if len(parts) == 0 {
-		return "Terraform plans a change in which it names no field"
-	}
-	return strings.Join(spell.Few(slices.Compact(parts)), "; ")
-}
-
-func (c Checker) describeOne(d tfvalue.Difference) string {
-	at, sensitive := c.Carried.SecretAround(d.Path)
-	field, _ := carried.Locate(c.Blank.ForProvider(), at)
-	if sensitive {
-		return field.String() + " differs from the vendor's (neither is shown)"
-	}
-
-	// Before they are cut short, since half a secret would not be recognized.
-	want, have := template.MapText(d.Want, c.Hidden.Text), template.MapText(d.Have, c.Hidden.Text)
-	if want == nil {
-		return fmt.Sprintf("%s is not set where the vendor has %s", field, spell.Brief(have))
-	}
-	return fmt.Sprintf("%s is %s where the vendor has %s", field, spell.Brief(want), spell.Brief(have))
+func (c Checker) condition(status corev1.ConditionStatus, reason xpv2.ConditionReason, message string) xpv2.Condition {
+	return xpv2.Condition{Type: conditionType, Status: status, Reason: reason, Message: c.Hidden.Text(message), LastTransitionTime: metav1.Now()}
 }

@@ -1,9 +1,9 @@
 package direct
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
 
 	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
@@ -19,28 +19,32 @@ import (
 
 // find returns the object as the vendor has it now.
 func (r *route) find(ctx context.Context) (plugin.Object, error) {
-	known := r.memory.State
-	isOwn := known != nil && known.IsOf(r.uid, r.request.name)
+	known, isOwn := r.memory.State, r.hasOwnState()
 	switch {
 	case !r.job.MayWrite() && isOwn && !r.memory.Imported:
 		return r.readKnown(ctx)
 	case !r.job.MayWrite():
-		return r.importByID(ctx)
+		return r.importObject(ctx)
 	case isOwn:
 		return r.readOwn(ctx)
 	case known != nil && known.UID == r.uid:
 		return r.readRenamed(ctx)
+	case r.namesNoID():
+		return r.findWithoutID(ctx)
 	}
 	return r.readRebuilt(ctx, true)
 }
 
 // readOwn goes on to the ID that the spec makes, if the object is gone and had another.
 func (r *route) readOwn(ctx context.Context) (plugin.Object, error) {
+	if r.memory.State.Deleted && r.job.CreationUnknown() && r.request.name != "" {
+		return r.readNamed(ctx) // The new object may have the old one's name.
+	}
 	found, err := r.readKnown(ctx)
-	if err != nil || found.Exists() || r.job.Deleting {
+	if err != nil || found.Exists() || r.job.Deleting || r.namesNoID() {
 		return found, err
 	}
-	if id := idOf(r.state.Saved); id == "" || r.request.id == "" || id == r.request.id {
+	if id := idOf(r.memory.State.Saved); id == "" || r.request.id == "" || id == r.request.id {
 		return found, nil
 	}
 	return r.readRebuilt(ctx, false)
@@ -49,29 +53,54 @@ func (r *route) readOwn(ctx context.Context) (plugin.Object, error) {
 // readRenamed is for an external name that has been edited. If that picks no other object,
 // the one that is known stays, so that no second is made.
 func (r *route) readRenamed(ctx context.Context) (plugin.Object, error) {
-	found, err := r.readRebuilt(ctx, false)
+	found, err := r.readNamed(ctx)
 	if err != nil || (found.Exists() && !r.isKnown(found)) {
 		return found, err
 	}
 	return r.readKnown(ctx)
 }
 
+// readNamed goes by the external name, and by nothing that is known of another object.
+func (r *route) readNamed(ctx context.Context) (plugin.Object, error) {
+	if !r.namesNoID() {
+		return r.readRebuilt(ctx, false)
+	}
+	found, err := r.importObject(ctx)
+	switch {
+	case !errors.As(err, &notImportableError{}):
+		return found, err
+	case r.job.Unnamed:
+		return r.resource.Absent(), nil
+	}
+	return r.readRebuilt(ctx, false)
+}
+
 // isKnown reports whether another name has led to the object that the state is of, as when a vendor ignores case.
 func (r *route) isKnown(found plugin.Object) bool {
 	saved, _ := r.resource.Save(found) // One that cannot be saved has no id.
-	return idOf(saved) != "" && idOf(saved) == idOf(r.memory.State.Saved)
+	known := r.memory.State.Saved
+	return (idOf(saved) != "" && idOf(saved) == idOf(known)) || (saved.Identity != nil && bytes.Equal(saved.Identity, known.Identity))
 }
 
 // idOf returns "" for a state that has none.
 func idOf(s plugin.Saved) string {
 	attributes, _ := number.Decode[map[string]any](s.Attributes)
-	if id := attributes["id"]; id != nil {
-		return fmt.Sprint(id)
+	return textOf(attributes["id"])
+}
+
+// textOf takes a string or a number, and returns "" for null.
+func textOf(v any) string {
+	if digits, isNumber := number.Text(v); isNumber {
+		return digits
 	}
-	return ""
+	text, _ := v.(string)
+	return text
 }
 
 func (r *route) readKnown(ctx context.Context) (plugin.Object, error) {
+	if r.memory.State.Deleted {
+		return r.resource.Absent(), nil
+	}
 	r.state = r.memory.State
 	known := r.memory.Object
 	if r.job.Secrets.HasUnsent() {
@@ -94,23 +123,12 @@ func (r *route) read(ctx context.Context, known plugin.Object) (found plugin.Obj
 			known, err = p.Restore(ctx, r.resource, r.state.Saved)
 		}
 		if err == nil && known.Exists() {
+			known.Private = r.withTimeouts(known.Private)
 			found, err = p.Read(ctx, r.resource, known)
 		}
 		return err
 	})
 	return found, err
-}
-
-func (r *route) importByID(ctx context.Context) (found plugin.Object, err error) {
-	if r.request.importID == "" {
-		return r.resource.Absent(), nil
-	}
-	err = r.with(ctx, func(p *plugin.Process) error {
-		found, err = p.Import(ctx, r.resource, r.request.importID)
-		return err
-	})
-	r.memory.Imported = true
-	return found, errors.Wrap(err, "cannot import")
 }
 
 // readRebuilt makes a state of the object alone, as upjet does. That needs no importer, and takes
@@ -121,6 +139,7 @@ func (r *route) readRebuilt(ctx context.Context, withStatus bool) (plugin.Object
 		return r.resource.Absent(), nil
 	}
 
+	r.setVersions(r.request.parameters)
 	rebuilt, private := maps.Clone(r.request.parameters), ""
 	if withStatus {
 		status, err := r.status(ctx)
@@ -130,7 +149,11 @@ func (r *route) readRebuilt(ctx context.Context, withStatus bool) (plugin.Object
 		maps.Copy(rebuilt, status)
 		private = j.Resource.GetAnnotations()[resource.AnnotationKeyPrivateRawAttribute]
 	}
-	if id != nil {
+	name := j.Traits.NameAttribute
+	if name != "" {
+		rebuilt[name] = r.request.name
+	}
+	if id != nil && (name == "" || rebuilt["id"] == nil) {
 		rebuilt["id"] = r.request.id
 	}
 
@@ -141,10 +164,13 @@ func (r *route) readRebuilt(ctx context.Context, withStatus bool) (plugin.Object
 	attributes, _ := number.Decode[map[string]any](text) // A copy, which shares nothing with the parameters.
 	j.Carried.TypeState(attributes, j.Secrets.Holds)
 	j.Secrets.ForgetUnsent(attributes, j.Sent)
+	if !j.WasCreated() {
+		r.forgetVersions(attributes)
+	}
 	text, _ = json.Marshal(attributes)
 
 	r.state = &stored.State{Saved: plugin.Saved{
-		Attributes: text, SchemaVersion: int64(j.Resource.GetTerraformSchemaVersion()), Private: r.withTimeouts([]byte(private)),
+		Attributes: text, SchemaVersion: int64(j.Resource.GetTerraformSchemaVersion()), Private: []byte(private),
 	}}
 	return r.read(ctx, plugin.Object{})
 }

@@ -23,6 +23,9 @@ import (
 func (r *route) Observe(ctx context.Context, mg xpresource.Managed) (managed.ExternalObservation, error) {
 	tr := mg.(resource.Terraformed)
 	r.plan = nil
+	if err := r.checkEdit(ctx); err != nil {
+		return managed.ExternalObservation{}, err
+	}
 	found, err := r.find(ctx)
 	if err != nil {
 		return managed.ExternalObservation{}, err
@@ -30,11 +33,15 @@ func (r *route) Observe(ctx context.Context, mg xpresource.Managed) (managed.Ext
 	if !found.Exists() {
 		// The memory keeps the state: a vendor can be late to show what it has just made.
 		r.state, r.memory.Absent = nil, true
+		r.setVersions(r.request.parameters)
 		return managed.ExternalObservation{}, r.checkCreation(ctx)
 	}
 	if err := r.remember(found); err != nil {
 		return managed.ExternalObservation{}, err
 	}
+
+	r.request.initial = append(r.request.initial, r.setVersions(r.request.parameters)...)
+	r.resend = r.unsentWriteOnly()
 
 	o, err := r.report(ctx, tr)
 	if err != nil {
@@ -47,19 +54,72 @@ func (r *route) Observe(ctx context.Context, mg xpresource.Managed) (managed.Ext
 		return o, nil
 	}
 
-	err = r.with(ctx, func(p *plugin.Process) error {
-		plan, err := r.makePlan(ctx, p, r.memory.Object)
-		if err == nil {
-			r.plan, o.ResourceUpToDate = &plan, plan.IsEmpty()
-			resource.SetUpToDateCondition(tr, o.ResourceUpToDate)
-		}
-		return err
-	})
+	o.ResourceUpToDate, err = r.compare(ctx)
 	if err != nil {
 		return managed.ExternalObservation{}, err
 	}
+	resource.SetUpToDateCondition(tr, o.ResourceUpToDate)
 	r.memory.Suspect = r.memory.Suspect && !o.ResourceUpToDate
 	return o, nil
+}
+
+// compare plans, and keeps what that shows of the object's past.
+func (r *route) compare(ctx context.Context) (upToDate bool, err error) {
+	var plan plugin.Plan
+	err = r.with(ctx, func(p *plugin.Process) error {
+		plan, err = r.makePlan(ctx, p, r.memory.Object)
+		return err
+	})
+	if err != nil {
+		return false, err
+	}
+
+	r.plan, upToDate = &plan, plan.IsEmpty() && len(r.resend) == 0
+	if upToDate {
+		r.agree()
+	}
+	if r.state.Replaced != 0 && len(plan.Forcing) == 0 {
+		r.state.Replaced, r.memory.Unsaved = 0, true
+	}
+	if r.memory.Unsaved {
+		err = r.save(ctx)
+	}
+	return upToDate, err
+}
+
+// Preview implements connector.Planner.
+func (r *route) Preview(ctx context.Context, configuration map[string]any) (changing, forcing []string, err error) {
+	err = r.with(ctx, func(p *plugin.Process) error {
+		config, err := p.Validate(ctx, r.resource, configuration)
+		if err != nil {
+			return r.respelt(err)
+		}
+		plan, err := p.Plan(ctx, r.resource, r.memory.Object, config, r.request.initial)
+		if err == nil {
+			changing, forcing = r.withoutVersions(plan.Changes()), r.withoutVersions(plan.Forcing)
+		}
+		return err
+	})
+	return changing, forcing, err
+}
+
+// checkEdit finds the mistakes of a spec before the vendor is asked anything. It passes over one that a read may yet complete.
+func (r *route) checkEdit(ctx context.Context) error {
+	j := r.job
+	wasRead := j.Resource.GetCondition(xpv2.TypeReady).Reason == xpv2.ReasonAvailable && r.state != nil && !r.memory.Unsaved
+	if !wasRead || j.Deleting || !j.MayWrite() || j.FillsSpec || j.Secrets.NeededToCreate() != nil || j.Memory.Digested == r.memory.Checked {
+		return nil
+	}
+
+	r.setVersions(r.request.parameters)
+	err := r.with(ctx, func(p *plugin.Process) error {
+		_, err := r.validated(ctx, p)
+		return err
+	})
+	if err == nil {
+		r.memory.Checked = j.Memory.Digested
+	}
+	return err
 }
 
 // checkCreation finds the mistakes of a spec before a creation is recorded as begun.
@@ -107,13 +167,18 @@ func (r *route) report(ctx context.Context, tr resource.Terraformed) (o managed.
 	}
 	r.markAvailable(tr)
 	if r.job.MayWrite() && r.job.MayLateInitialize() {
-		encoded, _ := json.Marshal(status) // SetObservation has just done so.
-		o.ResourceLateInitialized, err = tr.LateInitialize(encoded)
+		o.ResourceLateInitialized, err = tr.LateInitialize(r.job.LateInitState(status))
 	}
 	return o, errors.Wrap(err, "cannot late initialize parameters")
 }
 
 func (r *route) takeName(tr resource.Terraformed, attributes map[string]any) error {
+	// An identity is no name: it may hold a secret.
+	if r.job.Unnamed || (r.job.Traits.IDIsArgument && r.job.Traits.NameAttribute == "" && attributes["id"] == nil) {
+		r.nameState(r.request.name)
+		return nil
+	}
+
 	name, err := r.job.Config.ExternalName.GetExternalNameFn(attributes)
 	if err != nil {
 		r.nameState(r.request.name)
@@ -157,7 +222,7 @@ func (r *route) validated(ctx context.Context, p *plugin.Process) (plugin.Config
 	if err == nil {
 		m.Config, m.ConfigSum = config, sum
 	}
-	return config, err
+	return config, r.respelt(err)
 }
 
 func (r *route) makePlan(ctx context.Context, p *plugin.Process, prior plugin.Object) (plugin.Plan, error) {

@@ -3,8 +3,10 @@
 //
 //	request.go   the configuration and the IDs, from the spec
 //	find.go      the object at the vendor, from a stored state, a rebuilt one or an import
+//	import.go    an import, and objects that have no id
 //	observe.go   status, late initialization and the plan
-//	write.go     create, update and delete
+//	write.go     create and update; then delete.go and replace.go
+//	writeonly.go arguments that no state has
 //	state.go     what is kept of each answer
 //	health.go    the ProviderConfig's condition
 package direct

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -29,7 +30,8 @@ type request struct {
 
 	parameters map[string]any
 	// initial has the places that only initProvider fills.
-	initial []object.Path
+	initial  []object.Path
+	timeouts map[string]time.Duration
 	// name is the external name, and id and importID are Terraform's.
 	name, id, importID string
 }
@@ -54,7 +56,8 @@ func (r *route) newRequest(ctx context.Context) (request, error) {
 	if err == nil && names.GetImportIDFn != nil {
 		req.importID, err = names.GetImportIDFn(ctx, req.name, req.parameters, setup.Map())
 	}
-	r.addTimeouts(req.parameters)
+	req.timeouts = r.addTimeouts(req.parameters)
+	j.Patience = patience(req.timeouts)
 	return req, errors.Wrap(err, "cannot get id")
 }
 

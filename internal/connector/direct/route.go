@@ -2,6 +2,7 @@ package direct
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -17,7 +18,6 @@ import (
 	"github.com/typedref/typedref/internal/object"
 	"github.com/typedref/typedref/internal/plugin"
 	"github.com/typedref/typedref/internal/plugin/block"
-	"github.com/typedref/typedref/internal/text/spell"
 )
 
 // A route is its own client too.
@@ -25,9 +25,10 @@ type route struct {
 	job      *connector.Job
 	plugin   *Plugin
 	resource *plugin.Resource
-	// uid and blank stand for the job's resource, which a write may not read.
-	uid   types.UID
-	blank object.Node
+	// These stand for the job's resource, which a write may not read.
+	uid        types.UID
+	generation int64
+	blank      object.Node
 
 	memory *stored.Memory
 	secret stored.Secret
@@ -40,6 +41,8 @@ type route struct {
 	health  *health
 	// plan is that of the last Observe, if it came to one.
 	plan *plugin.Plan
+	// resend has the attributes that are to be sent whatever that says.
+	resend []string
 }
 
 // Open is a connector.Opener.
@@ -47,7 +50,7 @@ func (p *Plugin) Open(ctx context.Context, job *connector.Job) connector.Route {
 	tr := job.Resource
 	r := &route{
 		job: job, plugin: p, resource: p.Resource(job.Config.Name),
-		uid: tr.GetUID(), blank: object.Blank(tr), memory: &job.Memory.Stored,
+		uid: tr.GetUID(), generation: tr.GetGeneration(), blank: object.Blank(tr), memory: &job.Memory.Stored,
 	}
 	job.UseNumericIDInSchema()
 
@@ -57,10 +60,23 @@ func (p *Plugin) Open(ctx context.Context, job *connector.Job) connector.Route {
 		r.memory.State, r.unloaded = r.secret.Load(ctx)
 		r.memory.Loaded = r.unloaded == nil
 	}
-	if known := r.memory.State; known != nil && known.IsOf(r.uid, meta.GetExternalName(tr)) {
+	if known := r.memory.State; r.hasOwnState() && !known.Deleted {
 		r.state = known
+		if job.Memory.Agreed == nil {
+			job.Memory.Agreed = known.Agreed
+		}
 	}
 	return r
+}
+
+func (r *route) hasOwnState() bool {
+	known, name := r.memory.State, meta.GetExternalName(r.job.Resource)
+	if known == nil {
+		return false
+	}
+	// One from a backup has another UID. With no name either, only its past tells it from a namesake.
+	isRestored := r.job.Unnamed && name == "" && len(known.Names) == 0 && r.job.WasCreated()
+	return isRestored || known.IsOf(r.uid, name)
 }
 
 // Habits are the CLI's where they show in what users have written.
@@ -100,16 +116,12 @@ func (r *route) Changes(context.Context) ([]string, error) {
 	if r.plan == nil {
 		return nil, nil
 	}
-	return r.plan.Changes(), nil
-}
-
-func (r *route) Forcing(_ context.Context, err error) []string {
-	var refused replacementError
-	errors.As(err, &refused)
-	return refused.forcing
+	return r.withoutVersions(slices.Concat(r.plan.Changes(), r.resend)), nil
 }
 
 func (r *route) Problems(ctx context.Context, configuration map[string]any) (problems []string, err error) {
+	configuration = maps.Clone(configuration)
+	r.setVersions(configuration)
 	err = r.with(ctx, func(p *plugin.Process) error {
 		var diagnostics plugin.Diagnostics
 		switch _, err := p.Validate(ctx, r.resource, configuration); {
@@ -142,32 +154,4 @@ func (r *route) with(ctx context.Context, use func(*plugin.Process) error) error
 		r.job.Guard.Log(r.health.report(ctx, err), r.request.object)
 	}
 	return r.inManifestsWords(err)
-}
-
-// inManifestsWords names the fields of an error as a manifest spells them.
-func (r *route) inManifestsWords(err error) error {
-	locate := func(at object.Path) string {
-		at, _ = r.job.Carried.SecretAround(at)
-		field, _ := carried.Locate(r.blank.ForProvider(), at)
-		return field.String()
-	}
-
-	var mistake block.Mistake
-	var diagnostics plugin.Diagnostics
-	switch {
-	case errors.As(err, &mistake):
-		if _, isSecret := r.job.Carried.SecretAround(mistake.Path); isSecret || mistake.Value == nil {
-			return errors.Errorf("%s: %s", locate(mistake.Path), mistake.Problem)
-		}
-		return errors.Errorf("%s is %s, and %s", locate(mistake.Path), spell.Brief(template.MapText(mistake.Value, r.job.Hide)), mistake.Problem)
-	case errors.As(err, &diagnostics):
-		diagnostics = slices.Clone(diagnostics)
-		for i, d := range diagnostics {
-			if len(d.Path) > 0 {
-				diagnostics[i] = plugin.Diagnostic{Summary: locate(d.Path) + ": " + d.Summary, Detail: d.Detail}
-			}
-		}
-		return diagnostics
-	}
-	return err
 }

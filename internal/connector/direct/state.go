@@ -3,6 +3,7 @@ package direct
 import (
 	"bytes"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/typedref/typedref/internal/connector/stored"
@@ -25,7 +26,7 @@ func (r *route) remember(o plugin.Object) error {
 	}
 	next := &stored.State{UID: r.uid, Saved: saved}
 	if old := m.State; old != nil {
-		next.Names = old.Names
+		next.Names, next.Agreed, next.Replaced = old.Names, old.Agreed, old.Replaced
 		m.Unsaved = m.Unsaved || old.UID != r.uid || !sameSaved(old.Saved, saved)
 	} else {
 		m.Unsaved = true
@@ -46,6 +47,13 @@ func (r *route) nameState(given string) {
 	names := slices.DeleteFunc(slices.Compact([]string{given, r.request.name}), func(name string) bool { return name == "" })
 	if !slices.Equal(names, r.state.Names) {
 		r.state.Names, r.memory.Unsaved = names, true
+	}
+}
+
+// agree notes that the vendor has what the spec asks for.
+func (r *route) agree() {
+	if s := r.state; s != nil && (s.Agreed == nil || !maps.Equal(s.Agreed, r.job.Digests)) {
+		s.Agreed, r.memory.Unsaved = r.job.Digests, true
 	}
 }
 

@@ -9,40 +9,62 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 )
 
-// timeouts returns those of the author's that the resource takes.
-func (r *route) timeouts() map[string]time.Duration {
+// addTimeouts adds those of the author's that the resource takes and the spec leaves open. It returns all.
+func (r *route) addTimeouts(parameters map[string]any) map[string]time.Duration {
 	declared := r.resource.Block.Fields[schema.TimeoutsConfigKey]
 	if declared == nil || !declared.Type.IsObjectType() {
 		return nil
 	}
-	t := r.job.Config.OperationTimeouts
-	all := map[string]time.Duration{
+	t, texts := r.job.Config.OperationTimeouts, map[string]any{}
+	for name, d := range map[string]time.Duration{
 		schema.TimeoutCreate: t.Create, schema.TimeoutRead: t.Read, schema.TimeoutUpdate: t.Update, schema.TimeoutDelete: t.Delete,
+	} {
+		if d != 0 && declared.Type.HasAttribute(name) {
+			texts[name] = d.String()
+		}
 	}
-	maps.DeleteFunc(all, func(name string, d time.Duration) bool { return d == 0 || !declared.Type.HasAttribute(name) })
-	return all
+	usersOwn, _ := parameters[schema.TimeoutsConfigKey].(map[string]any)
+	maps.Copy(texts, usersOwn)
+	if len(texts) == 0 {
+		return nil
+	}
+
+	parameters[schema.TimeoutsConfigKey] = texts
+	timeouts := map[string]time.Duration{}
+	for name, v := range texts {
+		text, _ := v.(string)
+		if d, err := time.ParseDuration(text); err == nil { // The plugin names one that is wrong.
+			timeouts[name] = d
+		}
+	}
+	return timeouts
 }
 
-func (r *route) addTimeouts(parameters map[string]any) {
-	texts := map[string]any{}
-	for name, d := range r.timeouts() {
-		texts[name] = d.String()
+// patience is enough for a replacement, and lets the plugin be the one to report a timeout.
+func patience(timeouts map[string]time.Duration) time.Duration {
+	const ample = 24 * time.Hour
+	total := time.Minute
+	for _, d := range timeouts {
+		total += min(d, ample)
 	}
-	if len(texts) > 0 {
-		parameters[schema.TimeoutsConfigKey] = texts
-	}
+	return total
 }
 
 // withTimeouts edits a private state. An SDKv2 plugin goes by that to read and to delete, since those have no configuration.
 func (r *route) withTimeouts(private []byte) []byte {
-	timeouts := r.timeouts()
+	if len(r.request.timeouts) == 0 {
+		return private
+	}
 	var values map[string]json.RawMessage
 	_ = json.Unmarshal(private, &values) // It may be empty.
-	isSDKs := len(values) == 0 || values[schema.TimeoutKey] != nil || values["schema_version"] != nil
-	if len(timeouts) == 0 || !isSDKs {
+	id := r.resource.Block.Fields["id"]
+	hasSDKsID := id != nil && id.Optional && id.Computed
+	isSDKs := (len(values) == 0 && hasSDKsID) || values[schema.TimeoutKey] != nil || values["schema_version"] != nil
+	if !isSDKs {
 		return private
 	}
 
+	timeouts := maps.Clone(r.request.timeouts)
 	var earlier map[string]time.Duration
 	_ = json.Unmarshal(values[schema.TimeoutKey], &earlier) // There may be none.
 	for name, d := range earlier {

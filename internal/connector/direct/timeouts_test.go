@@ -29,7 +29,7 @@ func TestARebuiltStateHasTheAuthorsTimeouts(t *testing.T) {
 	r := &route{resource: p.Resource("t_note"), job: &connector.Job{Config: &config.Resource{OperationTimeouts: timeouts}}}
 
 	parameters := map[string]any{}
-	r.addTimeouts(parameters)
+	r.request.timeouts = r.addTimeouts(parameters)
 	if got := fmt.Sprint(parameters); got != "map[timeouts:map[delete:7m0s]]" {
 		t.Errorf("the parameters are %s", got)
 	}

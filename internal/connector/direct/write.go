@@ -11,20 +11,11 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/connector/operation"
-	"github.com/typedref/typedref/internal/connector/stored"
 	"github.com/typedref/typedref/internal/plugin"
 )
 
 // savePatience is how long to try to store a write's state, however the write has ended.
 const savePatience = 30 * time.Second
-
-type replacementError struct {
-	forcing []string
-}
-
-func (replacementError) Error() string {
-	return "the change requires replacing the resource"
-}
 
 // Create implements managed.ExternalClient.
 func (r *route) Create(ctx context.Context, mg xpresource.Managed) (created managed.ExternalCreation, err error) {
@@ -59,24 +50,18 @@ func (r *route) Update(ctx context.Context, mg xpresource.Managed) (managed.Exte
 	return managed.ExternalUpdate{}, err
 }
 
-// Delete implements managed.ExternalClient. It goes by the state alone, so no mistake in a spec can hold it up.
-func (r *route) Delete(ctx context.Context, _ xpresource.Managed) (managed.ExternalDelete, error) {
-	err := r.apply(ctx, func(p *plugin.Process) (plugin.Plan, error) { return p.PlanDeletion(ctx, r.resource, r.memory.Object) })
-	if err == nil {
-		r.state, *r.memory = nil, stored.Memory{Loaded: true, Absent: true}
-		r.job.Guard.Log(r.secret.Remove(ctx), r.request.object)
-	}
-	return managed.ExternalDelete{}, err
-}
-
 func (r *route) change(ctx context.Context, prior plugin.Object) error {
-	return r.apply(ctx, func(p *plugin.Process) (plugin.Plan, error) {
+	err := r.apply(ctx, func(p *plugin.Process) (plugin.Plan, error) {
 		plan, err := r.makePlan(ctx, p, prior)
 		if len(plan.Forcing) > 0 {
 			return plan, replacementError{plan.Forcing}
 		}
 		return plan, err
 	})
+	if err == nil {
+		r.agree()
+	}
+	return err
 }
 
 // apply plans in the process that is to carry the plan out, as Terraform does.
@@ -84,7 +69,7 @@ func (r *route) apply(ctx context.Context, makePlan func(*plugin.Process) (plugi
 	var after plugin.Object
 	err := r.with(ctx, func(p *plugin.Process) error {
 		plan, err := makePlan(p)
-		if err != nil || plan.IsEmpty() {
+		if err != nil || (plan.IsEmpty() && len(r.resend) == 0) {
 			return err
 		}
 		after, err = p.Apply(ctx, plan)

@@ -8,7 +8,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -108,6 +110,13 @@ func (g *Guard) WakeAfter(object types.NamespacedName, delay time.Duration) {
 func (g *Guard) Log(err error, object types.NamespacedName) {
 	if g != nil && err != nil {
 		g.mgr.GetLogger().Info(err.Error(), "kind", g.kind.Kind, "object", object)
+	}
+}
+
+// Event records one about an object.
+func (g *Guard) Event(about runtime.Object, e event.Event) {
+	if g != nil {
+		event.NewAPIRecorder(g.mgr.GetEventRecorderFor("typedref")).Event(about, e) //nolint:staticcheck // It takes only this one.
 	}
 }
 

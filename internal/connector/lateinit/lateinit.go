@@ -4,6 +4,7 @@ package lateinit
 
 import (
 	"context"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/typedref/typedref/internal/connector/carried"
 	"github.com/typedref/typedref/internal/connector/operation"
 	"github.com/typedref/typedref/internal/object"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 )
 
 // A Turn is late initialization in one reconcile.
@@ -23,7 +25,9 @@ type Turn struct {
 	Allowed bool
 	// Once is set in a provider from typedref new. What differs after that has created or taken
 	// over the object is drift, and must not become what the spec asks for.
-	Once    bool
+	Once bool
+	// Traits have the author's own choices, which come before that.
+	Traits  fieldspec.Traits
 	Record  *applied.Record
 	Memory  *operation.Memory
 	Carried *carried.Fields
@@ -47,14 +51,22 @@ func (t *Turn) Filled() bool {
 // End is for a read that Terraform has planned on. It reports whether that was the only turn,
 // which the record then says.
 func (t *Turn) End() (wasOnly bool) {
-	if !t.offered || !t.Once {
+	if !t.offered || !t.Once || t.Record.LateInitialized {
 		return false
 	}
 	t.Record.LateInitialized = true
 	return true
 }
 
-func (t *Turn) isDue() bool {
+// HasTurn reports whether any field may be filled.
+func (t *Turn) HasTurn() bool {
+	return t.isDue("") || slices.ContainsFunc(slices.Collect(maps.Keys(t.Traits.LateInitFields)), t.isDue)
+}
+
+func (t *Turn) isDue(attribute string) bool {
+	if on := t.Traits.LateInitOf(attribute); on != nil {
+		return t.Allowed && *on
+	}
 	hadItsTurn := t.Once && t.Record.LateInitialized
 	return t.Allowed && !hadItsTurn
 }
@@ -69,7 +81,7 @@ func (t *Turn) fields(wanted func(object.Node) bool) (found []object.Node) {
 }
 
 func (t *Turn) fillable() []object.Node {
-	return t.fields(func(f object.Node) bool { return t.isDue() && f.IsZero() })
+	return t.fields(func(f object.Node) bool { return t.isDue(attributeOf(f)) && f.IsZero() })
 }
 
 func attributeOf(field object.Node) string {
@@ -78,11 +90,11 @@ func attributeOf(field object.Node) string {
 
 // Fill runs the kind's own method, and takes back what the plugin would refuse.
 func (t *Turn) Fill(ctx context.Context, state []byte) (bool, error) {
-	t.offered = t.isDue()
+	t.offered = t.HasTurn()
 	if !t.offered {
 		return false, nil
 	}
-	unset := t.fillable()
+	unset := t.fields(object.Node.IsZero)
 	changed, err := t.Resource.LateInitialize(state)
 	if err != nil || !changed {
 		return false, err
@@ -91,7 +103,7 @@ func (t *Turn) Fill(ctx context.Context, state []byte) (bool, error) {
 	filled := slices.DeleteFunc(unset, object.Node.IsZero)
 	var unknown []object.Node
 	for _, f := range filled {
-		if slices.Contains(t.Record.Conflicting, attributeOf(f)) {
+		if !t.isDue(attributeOf(f)) || slices.Contains(t.Record.Conflicting, attributeOf(f)) {
 			f.Value().SetZero()
 		} else {
 			t.Carried.TrimLateInitialized(f)

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/cache"
 
@@ -61,8 +62,20 @@ type Memory struct {
 	// Validated is the last generation in which no late-initialized field conflicted.
 	Validated int64
 	Updates   Updates
+	// Agreed has a checksum of each attribute of the spec, from when it last agreed with the vendor. It is nil before that.
+	Agreed map[string]uint64
+	// Digests are those of the spec that Digested is the checksum of.
+	Digests  map[string]uint64
+	Digested string
+	Preview  Preview
 	// Stored is for a route that keeps Terraform's state itself.
 	Stored stored.Memory
+}
+
+// A Preview is what an update would change, for as long as its inputs stay.
+type Preview struct {
+	Inputs    string
+	Condition xpv2.Condition
 }
 
 // A Failure is that of a write in the background.

@@ -30,6 +30,8 @@ const (
 type Write struct {
 	// Inputs is a checksum of all that it is made of.
 	Inputs string
+	// Patience, if it is longer than usual, is how long the write may take in the background.
+	Patience time.Duration
 	// Call works on the resource, which is a copy in the background.
 	Call func(context.Context, resource.Terraformed) error
 	// Record runs after the reconciler's own writes, and returns the annotations to store.
@@ -73,7 +75,7 @@ func (r *Runner) Run(reconciling context.Context, tr resource.Terraformed, w Wri
 
 	deadline, limited := reconciling.Deadline()
 	if r.Background || !limited {
-		deadline = time.Now().Add(longWrite)
+		deadline = time.Now().Add(max(longWrite, w.Patience))
 	}
 	err = r.call(reconciling, deadline, w, tr)
 	after := tr.DeepCopyObject().(resource.Terraformed)
@@ -88,7 +90,7 @@ func (r *Runner) runInBackground(reconciling context.Context, tr resource.Terraf
 	begin, reconciled := make(chan struct{}), make(chan struct{})
 	started = r.Guard.Go(func() {
 		<-begin
-		err := r.call(reconciling, time.Now().Add(longWrite), w, after)
+		err := r.call(reconciling, time.Now().Add(max(longWrite, w.Patience)), w, after)
 		<-reconciled
 		r.record(reconciling, w, Outcome{Resource: after, Err: err, Unsaved: true})
 		if !tferrors.IsApplyFailed(err) && !tferrors.IsDestroyFailed(err) {

@@ -55,27 +55,32 @@ func (s *Spec) Next() applied.Secrets {
 
 // HasUnsent reports whether a Secret holds other than was last sent.
 func (s *Spec) HasUnsent() bool {
-	return len(s.unsent()) > 0
+	return len(s.Unsent()) > 0
 }
 
-func (s *Spec) unsent() (attributes []string) {
+// Unsent returns the places of those.
+func (s *Spec) Unsent() (places []object.Path) {
 	if meta.WasDeleted(s.Resource) || s.LastSent() == nil {
 		return nil
 	}
-	return s.compare().unsent
+	for _, attribute := range s.compare().unsent {
+		if at, err := object.ParseFieldPath(attribute); err == nil && len(at) > 0 {
+			places = append(places, at)
+		}
+	}
+	return places
 }
 
 // ForgetUnsent makes a state differ from the configuration in each such attribute.
 func (s *Spec) ForgetUnsent(state, configuration map[string]any) (changed bool) {
-	for _, attribute := range s.unsent() {
-		at, err := object.ParseFieldPath(attribute)
-		if err != nil || len(at) == 0 || at.Parent().Get(state) == nil {
+	for _, at := range s.Unsent() {
+		if at.Parent().Get(state) == nil {
 			continue
 		}
 		declared := s.Carried.Schema(at.Attribute())
 		want, have := at.Get(configuration), s.Carried.FromState(at.Get(state), declared)
 		switch {
-		case declared == nil || len(tfvalue.Differences(at, want, have, declared)) > 0:
+		case declared == nil || declared.WriteOnly || len(tfvalue.Differences(at, want, have, declared)) > 0:
 		case want != nil:
 			at.Set(state, nil)
 			changed = true

@@ -32,6 +32,11 @@ type Use struct {
 	upjets, element, asJSON bool
 }
 
+// At returns its place in Terraform's configuration.
+func (u Use) At() object.Path {
+	return u.at
+}
+
 func (u Use) isInitial() bool {
 	return strings.HasPrefix(u.Field, "spec.initProvider")
 }

@@ -4,6 +4,7 @@ package settings
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"github.com/crossplane/upjet/v2/pkg/terraform"
@@ -101,4 +102,23 @@ func (r reader) readSecret(ctx context.Context, ref object.Node, asJSON bool) (a
 	}
 	v, err := secret.Named(ref.Elem().Interface(), r.namespace).Read(ctx, r.kube, asJSON)
 	return v, errors.Wrap(err, ref.Path(object.InManifest).String())
+}
+
+// IsFromSecret reports whether a configuration takes a setting, or any part of it, from a Secret.
+func IsFromSecret(config client.Object, path string) bool {
+	for n := range object.Root(config).GoField("Spec").All() {
+		if n.IsZero() || n.Name(object.InManifest) == "" {
+			continue
+		}
+		tag := n.StructField().Tag
+		name := cmp.Or(tag.Get(fieldspec.SecretTag), tag.Get(fieldspec.JSONSecretTag))
+		if name == "" {
+			continue
+		}
+		secret := n.Path(object.InTerraform).Then(object.Field(name)).Attribute()
+		if strings.HasPrefix(path+".", secret+".") || strings.HasPrefix(secret, path+".") {
+			return true
+		}
+	}
+	return false
 }

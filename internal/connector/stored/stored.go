@@ -29,6 +29,12 @@ type State struct {
 	UID types.UID `json:"uid"`
 	// Names has its external name, and after a change also the one that the object may still have.
 	Names []string `json:"names"`
+	// Agreed has a checksum of each attribute of the spec, from when that last agreed with the vendor.
+	Agreed map[string]uint64 `json:"agreed,omitzero"`
+	// Replaced is the generation that the object was replaced for, until a plan needs no replacement.
+	Replaced int64 `json:"replaced,omitempty"`
+	// Deleted is set between the two halves of a replacement.
+	Deleted bool `json:"deleted,omitempty"`
 
 	plugin.Saved
 }
@@ -40,6 +46,11 @@ func (s *State) IsOf(uid types.UID, externalName string) bool {
 		return s.UID == uid
 	}
 	return slices.Contains(s.Names, externalName)
+}
+
+// AfterDeletion returns the state between the two halves of a replacement.
+func (s *State) AfterDeletion(generation int64) *State {
+	return &State{UID: s.UID, Names: s.Names, Replaced: generation, Deleted: true, Saved: plugin.Saved{Attributes: []byte("{}")}}
 }
 
 // A Memory is what a process knows of an object's state. It is never older than the Secret.
@@ -58,6 +69,8 @@ type Memory struct {
 	// Config is the last that the plugin accepted, and ConfigSum a checksum of what it was made of.
 	Config    plugin.Config
 	ConfigSum [sha256.Size]byte
+	// Checked stands for the last spec that was validated before a read.
+	Checked string
 }
 
 func (s State) encode() []byte {

@@ -5,6 +5,8 @@ package block
 import (
 	terraform "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/typedref/typedref/internal/object"
 )
 
 // A Block is the schema of a resource, of the provider's settings, or of an object nested in either.
@@ -76,6 +78,38 @@ func (f *Field) nest(b *Block, mode terraform.SchemaNestingMode) *Field {
 		f.Type = b.Type
 	}
 	return f
+}
+
+// At returns the field that a place is, or is an element of. It is nil for none.
+func (b *Block) At(at object.Path) (f *Field) {
+	for _, step := range at {
+		if step.InList() {
+			continue
+		}
+		if b == nil || b.Fields[step.Name()] == nil {
+			return nil
+		}
+		f = b.Fields[step.Name()]
+		b = f.Nested
+	}
+	return f
+}
+
+// WithoutWriteOnly returns a state in which those are null, as a plugin should have left them.
+func (b *Block) WithoutWriteOnly(state cty.Value) cty.Value {
+	if !isPresent(state) {
+		return state
+	}
+	return b.object(func(name string, f *Field) cty.Value {
+		switch v := state.GetAttr(name); {
+		case f.WriteOnly:
+			return cty.NullVal(v.Type())
+		case f.Nested == nil || !isPresent(v):
+			return v
+		default:
+			return f.eachObject(v, func(_, nested cty.Value) cty.Value { return f.Nested.WithoutWriteOnly(nested) })
+		}
+	})
 }
 
 // Null stands for no object.
