@@ -26,25 +26,42 @@ func (o Object) WaitCondition(t testing.TB, condition, status string, parts ...s
 // WaitWarning waits for a warning event whose message holds all the given parts.
 func (o Object) WaitWarning(t testing.TB, parts ...string) {
 	t.Helper()
+	o.waitEvent(t, client.MatchingFields{"type": corev1.EventTypeWarning}, parts)
+}
+
+// WaitEvent does so for an event of any type that has a reason.
+func (o Object) WaitEvent(t testing.TB, reason string, parts ...string) {
+	t.Helper()
+	o.waitEvent(t, client.MatchingFields{"reason": reason}, parts)
+}
+
+func (o Object) waitEvent(t testing.TB, about client.MatchingFields, parts []string) {
+	t.Helper()
 	Eventually(t, func() error {
 		var seen []string
-		for _, e := range o.Warnings(t, "") {
+		for _, e := range o.events(t, about) {
 			if containsAll(e.Message, parts) {
 				return nil
 			}
 			seen = append(seen, e.Message)
 		}
-		return errors.Errorf("%s has no warning with %q, only %q", o, parts, seen)
+		return errors.Errorf("%s has no event with %v and %q, only %q", o, about, parts, seen)
 	})
 }
 
 // Warnings returns the warning events that have a reason, or all when it is empty.
 func (o Object) Warnings(t testing.TB, reason string) []corev1.Event {
 	t.Helper()
-	about := client.MatchingFields{"involvedObject.uid": string(o.Get(t).GetUID()), "type": corev1.EventTypeWarning}
+	about := client.MatchingFields{"type": corev1.EventTypeWarning}
 	if reason != "" {
 		about["reason"] = reason
 	}
+	return o.events(t, about)
+}
+
+func (o Object) events(t testing.TB, about client.MatchingFields) []corev1.Event {
+	t.Helper()
+	about["involvedObject.uid"] = string(o.Get(t).GetUID())
 	var events corev1.EventList
 	Must(t, o.cluster.Client.List(t.Context(), &events, about))
 	return events.Items

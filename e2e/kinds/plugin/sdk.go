@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
+)
+
+func newSDK() *schema.Provider {
+	return &schema.Provider{
+		Schema: map[string]*schema.Schema{"address": {Type: schema.TypeString, Required: true}},
+		ConfigureContextFunc: func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
+			return shelf(d.Get("address").(string)), nil
+		},
+		ResourcesMap: map[string]*schema.Resource{"yard_tank": tank()},
+	}
+}
+
+// tank has blocks, timeouts and a write-only key, and cannot be imported.
+func tank() *schema.Resource {
+	text := func() *schema.Schema { return &schema.Schema{Type: schema.TypeString, Optional: true} }
+	filter := map[string]*schema.Schema{
+		"mesh_size":       {Type: schema.TypeInt, Optional: true, ValidateFunc: validation.IntAtMost(9)},
+		"wide_open":       {Type: schema.TypeBool, Optional: true, ConflictsWith: []string{"filter.0.mesh_size"}},
+		"key_wo":          {Type: schema.TypeString, Optional: true, WriteOnly: true, RequiredWith: []string{"filter.0.key_wo_revision"}},
+		"key_wo_revision": {Type: schema.TypeInt, Optional: true, RequiredWith: []string{"filter.0.key_wo"}},
+	}
+	pump := map[string]*schema.Schema{"rate": text()}
+	return &schema.Resource{
+		Schema: map[string]*schema.Schema{
+			"name": {Type: schema.TypeString, Required: true}, "lock": text(), "note": text(), "crate_id": text(),
+			"code":   {Type: schema.TypeString, Optional: true, ForceNew: true},
+			"filter": {Type: schema.TypeList, Optional: true, MaxItems: 1, Elem: &schema.Resource{Schema: filter}},
+			"pump":   {Type: schema.TypeList, Required: true, MinItems: 2, MaxItems: 3, Elem: &schema.Resource{Schema: pump}},
+		},
+		Timeouts:      &schema.ResourceTimeout{Create: new(time.Minute), Delete: new(time.Minute)},
+		CreateContext: writeTank, UpdateContext: writeTank, ReadContext: readTank,
+		DeleteContext: func(ctx context.Context, d *schema.ResourceData, api any) diag.Diagnostics {
+			_, err := api.(shelf).call(ctx, http.MethodDelete, d.Id(), item{"name": d.Get("name").(string), "timeout": remaining(ctx)})
+			return diag.FromErr(err)
+		},
+	}
+}
+
+func remaining(ctx context.Context) string {
+	deadline, _ := ctx.Deadline()
+	return time.Until(deadline).Round(time.Minute).String()
+}
+
+func tankTexts() []string {
+	return []string{"name", "lock", "note", "code", "crate_id"}
+}
+
+func writeTank(ctx context.Context, d *schema.ResourceData, api any) diag.Diagnostics {
+	sent := item{"mesh": fmt.Sprint(d.Get("filter.0.mesh_size")), "timeout": remaining(ctx)}
+	for _, name := range tankTexts() {
+		sent[name] = d.Get(name).(string)
+	}
+	if d.HasChange("filter.0.key_wo_revision") {
+		key, problems := d.GetRawConfigAt(cty.GetAttrPath("filter").IndexInt(0).GetAttr("key_wo"))
+		if !problems.HasError() && !key.IsNull() {
+			sent["key"] = key.AsString()
+		}
+	}
+
+	if d.Id() == "" {
+		d.SetId(rand.Text())
+	}
+	if _, err := api.(shelf).call(ctx, http.MethodPut, d.Id(), sent); err != nil {
+		return diag.FromErr(err)
+	}
+	return readTank(ctx, d, api)
+}
+
+func readTank(ctx context.Context, d *schema.ResourceData, api any) diag.Diagnostics {
+	found, err := api.(shelf).call(ctx, http.MethodGet, d.Id(), nil)
+	if err == nil && found == nil {
+		d.SetId("")
+		return nil
+	}
+	for _, name := range tankTexts() {
+		if err == nil {
+			err = d.Set(name, found[name])
+		}
+	}
+	return diag.FromErr(err)
+}
