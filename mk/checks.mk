@@ -19,7 +19,7 @@ race: ## Run the run-time packages' and the generator's tests under the race det
 
 ENTRIES_OF_CORPUS = $(or $(ENTRIES),$(if $(QUICK),hcloud,small))
 corpus: ## Plan the corpus, then generate, compile and install all but aws (ENTRIES=aws, BUILD=true)
-	go test $(STRIP) -tags=corpus -timeout=2h -run TestTheCorpus ./tools/score ./internal/discover/query
+	go test $(STRIP) -tags=corpus -timeout=2h -run TestTheCorpus ./tools/score ./internal/discover/query ./internal/project
 	go test $(STRIP) -tags=corpus -timeout=2h -run TestTheCorpus ./cmd/typedref -count=1 -entries='$(ENTRIES_OF_CORPUS)'
 	e2e/run ./schemas -tags=corpus -timeout=3h -run TestEveryResourceOfTheCorpus -entries='$(ENTRIES_OF_CORPUS)' -build=$(or $(BUILD),false)
 

@@ -145,8 +145,9 @@ func TestTheKeysForReferencesOverTime(t *testing.T) {
 
 func TestInitPrintsAConfigThatPassesPlan(t *testing.T) {
 	w := newWorkspace(t, "")
+	testmod.Write(t, w.dir, "schema.json", strings.Replace(sloSchema, "t_pin", "t_net_pin", 1))
 	config := w.run("init --schema @/schema.json --module example.com/t", 0,
-		"  t_monitor:\n    kind: Monitor\n", "kind: NetInterface", "kind: Pin",
+		"  t_monitor:\n    kind: Monitor\n", "kind: NetInterface", "kind: Pin\n    shortGroup: net\n",
 		"t_net_interface: named NetInterface in the group net, since its kind Interface would")
 	testmod.Write(t, w.dir, "typedref.yaml", config)
 	w.run("plan FILES", 0)

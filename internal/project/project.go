@@ -9,6 +9,7 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/config"
 
 	"github.com/typedref/typedref/internal/definition"
+	"github.com/typedref/typedref/internal/naming"
 	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
@@ -85,6 +86,7 @@ func build(in definition.Input, s Schema) *Project {
 	if in.Config.Plugin != nil {
 		settings := definition.Settings(in.Config, s.Settings)
 		p.Settings, built.Mistakes = settings.Cluster, append(built.Mistakes, settings.Mistakes...)
+		built.Mistakes = append(built.Mistakes, p.takenKinds()...)
 		p.checkLosses()
 	}
 	for _, m := range built.Mistakes {
@@ -93,6 +95,17 @@ func build(in definition.Input, s Schema) *Project {
 	}
 	p.Diagnostics = p.Diagnostics.Sorted()
 	return p
+}
+
+// takenKinds finds the resources whose CRD would clash with one of the provider's own.
+func (p *Project) takenKinds() (mistakes []definition.Mistake) {
+	for name, r := range p.Provider().Resources {
+		if r.ShortGroup == "" && naming.IsProviderConfig(r.Kind) {
+			mistakes = append(mistakes, definition.Mistake{Resource: name,
+				Message: "its kind " + r.Kind + " is also the kind of a ProviderConfig in the root group: change its kind or its shortGroup"})
+		}
+	}
+	return mistakes
 }
 
 // checkLosses warns of what goes wrong without an option that changes CRDs.

@@ -1,22 +1,19 @@
 package project
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"hash/crc32"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/crossplane/upjet/v2/pkg/types/name"
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/definition"
+	"github.com/typedref/typedref/internal/naming"
 	"github.com/typedref/typedref/internal/schema/crdsize"
 	"github.com/typedref/typedref/internal/schema/fieldspec"
-	"github.com/typedref/typedref/pkg/types/reference"
 )
 
 // A Start is a config that has every resource of a schema, and passes plan.
@@ -26,7 +23,7 @@ type Start struct {
 	Notes []string
 }
 
-// Starter names each resource as upjet does, unless that name cannot work.
+// Starter names each resource as package naming does, unless that name cannot work.
 func Starter(s Schema, module, provider string) (Start, error) {
 	names := slices.Sorted(maps.Keys(s.Resources))
 	if len(names) == 0 {
@@ -36,8 +33,9 @@ func Starter(s Schema, module, provider string) (Start, error) {
 	c := Config{
 		Prefix: prefix, Module: module, Provider: provider, Scopes: []string{definition.ScopeCluster}, Resources: map[string]Resource{},
 	}
-	for _, n := range names {
-		c.Resources[n] = Resource{}
+	chosen := naming.Choose(prefix, names)
+	for n, name := range chosen {
+		c.Resources[n] = Resource{Kind: name.Kind, ShortGroup: &name.Group}
 	}
 	if problems := checkConfig(c); len(problems) > 0 {
 		return Start{}, errors.New(strings.Join(problems, "\n"))
@@ -46,7 +44,7 @@ func Starter(s Schema, module, provider string) (Start, error) {
 	if err := p.Diagnostics.Err(); err != nil {
 		return Start{}, err
 	}
-	notes, plan := p.mend()
+	notes, plan := p.mend(chosen)
 	if err := plan.Err(); err != nil {
 		return Start{}, err
 	}
@@ -70,80 +68,6 @@ func Starter(s Schema, module, provider string) (Start, error) {
 	c.Scopes = []string{definition.ScopeCluster, definition.ScopeNamespaced}
 	slices.Sort(notes)
 	return Start{Config: c, Notes: notes}, nil
-}
-
-// mend tries other names for what the Plan refuses, until it refuses nothing.
-// Asking it keeps the rules for names in one place.
-func (p *Project) mend() (notes []string, plan *reference.Plan) {
-	type attempt struct {
-		kind, group, why string
-		count            int
-	}
-	tried := map[string]*attempt{}
-	const rounds = 8 // A new name can clash with another resource's, which then moves.
-	for range rounds {
-		plan = reference.NewPlan(p.Cluster)
-		if plan.Err() == nil {
-			break
-		}
-		moved := map[string]bool{}
-		for _, d := range plan.Diagnostics() {
-			r := p.Cluster.Resources[d.Resource]
-			why, _, _ := strings.Cut(d.Message, ": ")
-			switch {
-			case r == nil || d.Severity != reference.Error:
-			case d.Path != "":
-				notes = append(notes, p.mendField(d, why))
-			case !moved[r.Name]:
-				moved[r.Name] = true
-				a := cmp.Or(tried[r.Name], &attempt{kind: r.Kind, group: r.ShortGroup, why: why})
-				tried[r.Name] = a
-				if strings.HasPrefix(d.Message, "its group") {
-					r.ShortGroup = strings.ToLower(camel(r.ShortGroup, 40)) + "group"
-				} else {
-					r.Kind, a.count = otherKind(strings.TrimPrefix(r.Name, p.Config.Prefix+"_"), a.count), a.count+1
-				}
-			}
-		}
-	}
-	for n, a := range tried {
-		r := p.Cluster.Resources[n]
-		notes = append(notes, fmt.Sprintf("%s: named %s in the group %s, since %s", n, r.Kind, r.ShortGroup, a.why))
-	}
-	return notes, plan
-}
-
-// mendField deals with a name that no struct tag can hold, and with a tuple that
-// has a secret inside.
-func (p *Project) mendField(d reference.Diagnostic, why string) (note string) {
-	done := "omitted"
-	edit := func(s *fieldspec.Setting) { *s = fieldspec.Setting{Omit: true} }
-	if strings.Contains(d.Message, "set sensitive") {
-		done, edit = "made sensitive", func(s *fieldspec.Setting) { s.Sensitive = new(true) }
-	}
-	fieldspec.Edit(p.Cluster.Resources[d.Resource], d.Path, edit)
-	return fmt.Sprintf("%s: %q is %s, since %s", d.Resource, d.Path, done, why)
-}
-
-// otherKind starts with the whole name. Upjet's kind drops the word that became
-// the group, and may then clash or be a Go keyword.
-func otherKind(resource string, attempt int) string {
-	const longest = 59
-	switch attempt {
-	case 0:
-		return camel(resource, len(resource))
-	case 1:
-		return camel(resource, len(resource)) + "Resource"
-	}
-	return fmt.Sprintf("%sX%08x", camel(resource, longest-10), crc32.ChecksumIEEE(fmt.Append(nil, resource, attempt)))
-}
-
-func camel(snake string, most int) string {
-	text := name.NewFromSnake(snake).Camel
-	if text == "" || text[0] < 'A' || text[0] > 'Z' {
-		text = "X" + text
-	}
-	return text[:min(len(text), most+1)]
 }
 
 // YAML returns the config as typedref.yaml.
