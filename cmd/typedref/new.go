@@ -3,13 +3,17 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/typedref/typedref/internal/project"
 	"github.com/typedref/typedref/internal/scaffold"
 )
 
 func runNew(ctx context.Context, args []string, std streams) error {
 	f := newBareFlags("new", "(--plugin PATH | --plugin OWNER/NAME@VERSION | --schema FILE) --module PATH --out DIR\n"+
-		"  [--config FILE] [--provider NAME] [--plugin-version VERSION | --lock FILE] [--suggest] [--replace CHECKOUT]")
+		"  [--config FILE] [--provider NAME] [--plugin-version VERSION | --lock FILE]\n"+
+		"  [--scopes LIST] [--suggest] [--replace CHECKOUT]")
 	c := scaffold.Config{Version: publishedVersion(), Notes: std.err}
 	f.StringVar(&c.Plugin, "plugin", "", "the Terraform plugin: its binary, or a release to download")
 	f.StringVar(&c.Schema, "schema", "", schemaUsage+", in place of --plugin")
@@ -19,6 +23,10 @@ func runNew(ctx context.Context, args []string, std streams) error {
 	f.StringVar(&c.Provider, "provider", "", "picks one of several in a schema file, or gives a binary its address")
 	f.StringVar(&c.PluginVersion, "plugin-version", "", "the version of the Terraform provider that the schema is from")
 	f.StringVar(&c.Lock, "lock", "", "the lock file that has that version (default .terraform.lock.hcl beside the schema)")
+	f.Func("scopes", "cluster, namespaced or both, with a comma (default namespaced)", func(list string) (err error) {
+		c.Scopes, err = parseScopes(list)
+		return err
+	})
 	f.BoolVar(&c.Suggest, "suggest", false, "add the references that typedref is confident of")
 	f.StringVar(&c.Replace, "replace", "", "a checkout of typedref, for go.mod to point at")
 	if err := f.parse(args, std, "module", "out"); err != nil {
@@ -39,4 +47,15 @@ func runNew(ctx context.Context, args []string, std streams) error {
 		fmt.Fprintf(std.out, "%s\nThe provider is in %s. Its README.md says how to run it.\n", summary, c.Out)
 	}
 	return err
+}
+
+func parseScopes(list string) ([]string, error) {
+	scopes := strings.Split(list, ",")
+	for _, scope := range scopes {
+		if err := project.CheckScope(scope); err != nil {
+			return nil, err
+		}
+	}
+	slices.Sort(scopes)
+	return slices.Compact(scopes), nil
 }

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,7 +46,8 @@ resources:
   t_network: {plural: nets, externalName: {parameter: slug}}
   t_server:
 `)
-	w.run(newLine("--out @/out --config @/typedref.yaml --suggest"), 0, "api_token is named as a secret",
+	w.run(newLine("--out @/out --config @/typedref.yaml --suggest --scopes cluster,namespaced"), 0,
+		"api_token is named as a secret",
 		"ca_file is named as a file, so a namespace's ProviderConfig refuses it", "1 suggested references")
 	out := filepath.Join(w.dir, "out")
 	for file, wants := range map[string][]string{
@@ -91,6 +94,62 @@ resources:
 	}
 }
 
+func crdNames(t *testing.T, provider string) []string {
+	t.Helper()
+	names, err := fs.Glob(os.DirFS(filepath.Join(provider, "package", "crds")), "*.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return names
+}
+
+func TestNewIsNamespacedUntilTheClusterScopeIsAdded(t *testing.T) {
+	t.Setenv(cache.Env, "off")
+	const own = "prefix: t\nmodule: example.com/new\nrootGroup: t.example.com\nresources: {t_server: {shortGroup: ''}}\n"
+	for flags, groups := range map[string]struct{ namespaced, cluster string }{
+		"":                         {"t.m.crossplane.io", "t.crossplane.io"},
+		"--config @/typedref.yaml": {"t.m.example.com", "t.example.com"},
+	} {
+		w := newWorkspace(t, own)
+		testmod.Write(t, w.dir, "schema.json", newSchema)
+		out := filepath.Join(w.dir, "out")
+
+		w.run(newLine("--out @/out "+flags), 0)
+
+		alone := crdNames(t, out)
+		isOther := func(crd string) bool { return !strings.HasPrefix(crd, groups.namespaced+"_") }
+		if !slices.Contains(alone, groups.namespaced+"_servers.yaml") || slices.ContainsFunc(alone, isOther) {
+			t.Errorf("%q: the CRDs are %v", flags, alone)
+		}
+
+		config := testmod.Read(t, out, "typedref.yaml")
+		testmod.Write(t, out, "typedref.yaml", strings.Replace(config, "scopes: [namespaced]", "scopes: [cluster, namespaced]", 1))
+		w.run("generate --schema @/out/config/schema.json --config @/out/typedref.yaml --out @/out", 0)
+
+		both := crdNames(t, out)
+		if !slices.Contains(both, groups.cluster+"_servers.yaml") {
+			t.Errorf("%q: with both scopes, the CRDs are %v", flags, both)
+		}
+		if diff := cmp.Diff(alone, slices.DeleteFunc(both, isOther)); diff != "" {
+			t.Errorf("%q: the namespaced CRDs changed:\n%s", flags, diff)
+		}
+	}
+}
+
+func TestNewTakesScopesFromTheFlagAndThenTheConfig(t *testing.T) {
+	t.Setenv(cache.Env, "off")
+	for flags, want := range map[string]string{"": "scopes: [cluster] # Ours.", "--scopes namespaced": "scopes: [namespaced] # Ours."} {
+		w := newWorkspace(t, "prefix: t\nmodule: example.com/new\nscopes: [cluster] # Ours.\nresources: {t_server: {}}\n")
+		testmod.Write(t, w.dir, "schema.json", newSchema)
+
+		w.run(newLine("--out @/out --config @/typedref.yaml "+flags), 0)
+
+		if got := testmod.Read(t, w.dir, "out/typedref.yaml"); !strings.Contains(got, want) {
+			t.Errorf("%q: want %q in:\n%s", flags, want, got)
+		}
+	}
+}
+
 func TestAFailedNewLeavesNothing(t *testing.T) {
 	t.Setenv(cache.Env, "off")
 	w := newWorkspace(t, "prefix: t\nmodule: example.com/new\nresources: {t_server: {references: {network: {terraformName: t_server}}}}\n")
@@ -117,6 +176,8 @@ func TestAFailedNewLeavesNothing(t *testing.T) {
 			w.run(newLine("--out "+out+" "+flags), 1, says)
 		}
 	}
+	w.run(newLine("--out @/empty --scopes cluster,namespace"), 2, `unknown scope "namespace"`)
+	w.run(newLine("--out @/empty --scopes="), 2, `unknown scope ""`)
 	w.run(newLine("--out @/schema.json"), 1, "--out must be a folder")
 	if diff := cmp.Diff(before, testmod.Files(t, w.dir)); diff != "" {
 		t.Errorf("something is left:\n%s", diff)

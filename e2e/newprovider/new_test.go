@@ -60,10 +60,7 @@ func TestFromASchemaToAReadyObject(t *testing.T) {
 		_, err := c.Kubectl("", "get", "lease", "crossplane-leader-election-provider-datadog")
 		return err
 	})
-	_, err := c.Kubectl("", "apply", "--server-side", "-f", filepath.Join(dir, "package", "crds"))
-	rig.Must(t, err)
-	_, err = c.Kubectl("", "wait", "--for=condition=Established", "crd", "--all")
-	rig.Must(t, err)
+	installCRDs(t, c, dir)
 
 	vendor.Reserve("latency", 9007199254740993)
 	vendor.Reserve("errors", 12345678)
@@ -90,13 +87,19 @@ func TestFromASchemaToAReadyObject(t *testing.T) {
 	arrives("[12345678," + big + "]")
 	serves(t, metrics+"/metrics", "crossplane_managed_resource_ready")
 
+	t.Run("kubectl finds a kind by its name", func(t *testing.T) { findsByKind(t, c) })
+
+	// The objects go on under a provider that has gained the cluster scope.
+	provider.Kill()
+	addClusterScope(t, c, dir)
+	upgraded := c.Run(t, rig.Build(t, dir, "./cmd/provider"), env, "--debug")
 	t.Run("the other configurations", func(t *testing.T) { otherConfigs(t, c, vendor) })
 
 	id := slo.ExternalName(t)
 	for _, o := range []rig.Object{config, latency, second} {
 		o.StartDeleting(t)
 	}
-	latency.WaitCondition(t, "Synced", "False", `LevelObjective "default/availability"`)
+	latency.WaitCondition(t, "Synced", "False", `ServiceLevelObjective "default/availability"`)
 	if vendor.Field("monitor", big, "name") == "" {
 		t.Error("the monitor went before its SLO")
 	}
@@ -108,12 +111,44 @@ func TestFromASchemaToAReadyObject(t *testing.T) {
 	}
 	// No garbage collector runs here to remove the usages, so they still hold it.
 	config.Get(t)
-	_, err = c.Kubectl("", "delete", "providerconfigusages.datadog.m.crossplane.io", "--all")
+	_, err := c.Kubectl("", "delete", "providerconfigusages.datadog.m.crossplane.io", "--all")
 	rig.Must(t, err)
 	config.WaitGone(t)
-	if strings.Contains(provider.Output(), "hush") {
+	if strings.Contains(provider.Output()+upgraded.Output(), "hush") {
 		t.Error("the log shows a key")
 	}
+}
+
+// findsByKind shows too that a kind of Kubernetes itself wins, until the group's start is added.
+func findsByKind(t *testing.T, c *rig.Cluster) {
+	c.Create(t, `
+apiVersion: datadog.m.crossplane.io/v1alpha1
+kind: Role
+metadata: {name: reader, namespace: default, annotations: {crossplane.io/paused: "true"}}
+spec: {forProvider: {name: reader}}`)
+
+	for kind, want := range map[string]string{
+		"monitor": "errors latency", "servicelevelobjectives": "availability", "role": "", "role.datadog": "reader",
+	} {
+		got, err := c.Kubectl("", "get", kind, "-n", "default", "-o", "jsonpath={.items[*].metadata.name}")
+		if err != nil || got != want {
+			t.Errorf("kubectl get %s finds %q, want %q (%v)", kind, got, want, err)
+		}
+	}
+}
+
+func addClusterScope(t *testing.T, c *rig.Cluster, dir string) {
+	rig.Replace(t, filepath.Join(dir, "typedref.yaml"), "scopes: [namespaced]", "scopes: [cluster, namespaced]")
+	testmod.Run(t, dir, "make", "generate")
+	installCRDs(t, c, dir)
+}
+
+// installCRDs does as `make run` does.
+func installCRDs(t *testing.T, c *rig.Cluster, dir string) {
+	_, err := c.Kubectl("", "apply", "--server-side", "-f", filepath.Join(dir, "package", "crds"))
+	rig.Must(t, err)
+	_, err = c.Kubectl("", "wait", "--for=condition=Established", "crd", "--all")
+	rig.Must(t, err)
 }
 
 // otherConfigs tries the cluster scope's, and a namespace's own.
@@ -128,7 +163,7 @@ spec:
   apiKeySecretRef: {namespace: default, name: datadog, key: api}
   appKeySecretRef: {namespace: default, name: datadog, key: app}
 ---
-apiVersion: datadog.datadog.crossplane.io/v1alpha1
+apiVersion: monitor.datadog.crossplane.io/v1alpha1
 kind: Monitor
 metadata: {name: legacy}
 spec: {%[2]s}
@@ -145,7 +180,7 @@ spec:
   apiKeySecretRef: {namespace: default, name: datadog, key: api}
   appKeySecretRef: {namespace: default, name: datadog, key: app}
 ---
-apiVersion: datadog.datadog.m.crossplane.io/v1alpha1
+apiVersion: monitor.datadog.m.crossplane.io/v1alpha1
 kind: Monitor
 metadata: {name: tenant, namespace: team}
 spec: {providerConfigRef: {kind: ProviderConfig, name: own}, %[2]s}

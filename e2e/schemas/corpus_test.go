@@ -26,7 +26,7 @@ func TestEveryResourceOfTheCorpusInstalls(t *testing.T) {
 	rig.Must(t, err)
 	for _, entry := range selected {
 		t.Run(entry, func(t *testing.T) {
-			p := newProject(t, filepath.Join(corpus.Dir(t, entry), "schema.json")).scaffold("--suggest")
+			p := newProject(t, filepath.Join(corpus.Dir(t, entry), "schema.json")).scaffold("--suggest", "--scopes", "cluster,namespaced")
 			files := p.crdFiles()
 			const configs = 5
 			if resources := countResources(t, p.schema); len(files) != 2*resources+configs {

@@ -75,7 +75,7 @@ func (k configKind) try(t *testing.T, c *rig.Cluster, validate, spec, refusal st
 const notInANamespace = " can reach files or commands in the provider's pod, so a namespace's ProviderConfig cannot set it"
 
 func TestOnlyClusterWideConfigsNameFilesAndCommands(t *testing.T) {
-	p := newProject(t, settingsSchema(t)).scaffold()
+	p := newProject(t, settingsSchema(t)).scaffold("--scopes", "cluster,namespaced")
 	c := rig.Start(t)
 	install(t, c, p.crdFiles())
 	p.admitExamples(t, c, p.crdFiles())

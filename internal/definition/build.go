@@ -101,7 +101,7 @@ func (b *builder) convertAll() {
 
 func (b *builder) provider(scope string) *config.Provider {
 	c := b.Config
-	p := config.NewProvider([]byte(emptySchema), c.Prefix, c.Module, nil, config.WithRootGroup(c.rootGroup(scope)))
+	p := config.NewProvider([]byte(emptySchema), c.Prefix, c.Module, nil, config.WithRootGroup(c.GroupOf(scope)))
 	for name, tf := range b.schemas {
 		p.Resources[name] = b.resource(name, tf)
 	}

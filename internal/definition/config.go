@@ -33,6 +33,9 @@ type Config struct {
 	Provider    string              `yaml:"provider"`
 	Resources   map[string]Resource `yaml:"resources"`
 
+	// NamespacedGroup keeps that scope's root group as it is, whichever scopes there are.
+	NamespacedGroup string `yaml:"namespacedGroup"`
+
 	Follow        bool     `yaml:"follow"`
 	OrderDeletion bool     `yaml:"orderDeletion"`
 	WithoutHooks  []string `yaml:"withoutHooks"`
@@ -169,9 +172,13 @@ func Decode(root *yaml.Node) (Config, error) {
 	return c, nil
 }
 
-// rootGroup returns a scope's API group. Two scopes cannot share one, so the
+// GroupOf returns a scope's API group. Two scopes cannot share one, so the
 // namespaced scope adds the label m, as upjet's providers do.
-func (c Config) rootGroup(scope string) string {
+func (c Config) GroupOf(scope string) string {
+	if scope == ScopeNamespaced && c.NamespacedGroup != "" {
+		return c.NamespacedGroup
+	}
+
 	group := c.RootGroup
 	if group == "" {
 		group = c.Prefix + ".crossplane.io"

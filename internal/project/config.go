@@ -79,6 +79,19 @@ var (
 	pluginVersion = regexp.MustCompile(`^([0-9]+\.[0-9]+\.[0-9]+([-+][\w.+-]+)?)?$`)
 )
 
+// CheckScope refuses a word that scopes cannot list.
+func CheckScope(scope string) error {
+	known := []string{definition.ScopeCluster, definition.ScopeNamespaced}
+	if slices.Contains(known, scope) {
+		return nil
+	}
+	return errors.Errorf("unknown scope %q: %s", scope, spell.Hint(scope, known, "use cluster or namespaced"))
+}
+
+func isDomain(group string) bool {
+	return len(validation.IsDNS1123Subdomain(group)) == 0 && strings.Contains(group, ".")
+}
+
 func checkConfig(c Config) []string {
 	var problems []string
 	add := func(format string, args ...any) { problems = append(problems, fmt.Sprintf(format, args...)) }
@@ -88,13 +101,15 @@ func checkConfig(c Config) []string {
 	if module.CheckImportPath(c.Module) != nil {
 		add("module is %q: set it to the provider's Go module path, such as example.com/provider-hcloud", c.Module)
 	}
-	if c.RootGroup != "" && (len(validation.IsDNS1123Subdomain(c.RootGroup)) > 0 || !strings.Contains(c.RootGroup, ".")) {
+	if c.RootGroup != "" && !isDomain(c.RootGroup) {
 		add("rootGroup is %q: set it to a lower-case domain name, such as hcloud.crossplane.io", c.RootGroup)
 	}
-	known := []string{definition.ScopeCluster, definition.ScopeNamespaced}
+	if c.NamespacedGroup != "" && !isDomain(c.NamespacedGroup) {
+		add("namespacedGroup is %q: set it to a lower-case domain name, such as hcloud.m.crossplane.io", c.NamespacedGroup)
+	}
 	for _, s := range c.Scopes {
-		if !slices.Contains(known, s) {
-			add("unknown scope %q: %s", s, spell.Hint(s, known, "use cluster or namespaced"))
+		if err := CheckScope(s); err != nil {
+			add("%v", err)
 		}
 	}
 	if c.Integers != "" && c.Integers != definition.IntegerIDs {

@@ -65,7 +65,8 @@ func TestRootGroups(t *testing.T) {
 		"rootGroup: acme.io\n":   "acme.io acme.m.io",
 		"scopes: [cluster]\n":    "t.crossplane.io ",
 		"scopes: [namespaced]\n": " t.m.crossplane.io",
-		"scopes: [namespaced]\nrootGroup: acme.io\n": " acme.io",
+		"scopes: [namespaced]\nrootGroup: acme.io\n":        " acme.io",
+		"rootGroup: acme.io\nnamespacedGroup: ns.acme.io\n": "acme.io ns.acme.io",
 	} {
 		p, err := load(t, schema, keys+config)
 		if err != nil {
@@ -117,6 +118,7 @@ func TestBadInputSaysWhereAndWhat(t *testing.T) {
 		"line 1 is a Markdown fence":                                     {config: "```yaml\n" + config},
 		"line 1 has a no-break space":                                    {config: "scopes:\u00a0[cluster]\n" + config},
 		"line 7 has a format that starts with %":                         {config: config + "      x: {format: %s}\n"},
+		`namespacedGroup is "Acme"`:                                      {config: config + "namespacedGroup: Acme\n"},
 		"the file is empty":                                              {config: "# Nothing.\n"},
 		`module is ""`:                                                   {config: "prefix: t\n"},
 		"more than the limit of 20000 keys":                              {config: head + "resources:\n" + manyKeys.String()},

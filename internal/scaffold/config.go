@@ -29,6 +29,10 @@ func (c Config) inputs(from origin) (tree.Files, error) {
 	if err != nil {
 		return nil, err
 	}
+	text, start, err = c.withScopes(text, start)
+	if err != nil {
+		return nil, err
+	}
 	files := tree.Files{project.SchemaFile: from.schema}
 	keys, err := c.keys(start, s, from)
 	if err != nil {

@@ -26,6 +26,8 @@ type Config struct {
 	Config, Provider    string
 	PluginVersion, Lock string
 	Suggest             bool
+	// Scopes, if there are any, replace those of Config.
+	Scopes []string
 	// Replace is a checkout of typedref. Without one, go.mod requires Version.
 	Replace, Version string
 	// Notes gets what was chosen for the author, and the warnings.

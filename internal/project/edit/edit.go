@@ -43,8 +43,26 @@ func Add(config []byte, suggestions []suggest.Suggestion) ([]byte, error) {
 type Key struct {
 	Path  []string
 	Value string
+	// List, if it is set, stands in place of Value.
+	List []string
 	// Bool is set when Value is true or false, and Force to replace what is there.
 	Bool, Force bool
+}
+
+func (k Key) node() *yaml.Node {
+	if k.List != nil {
+		list := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
+		for _, item := range k.List {
+			list.Content = append(list.Content, text(item))
+		}
+		return list
+	}
+
+	value := text(k.Value)
+	if k.Bool {
+		value.Tag = "!!bool"
+	}
+	return value
 }
 
 // Set returns a config with the keys that it lacks. At the top, they go before resources.
@@ -52,12 +70,9 @@ func Set(config []byte, keys ...Key) ([]byte, error) {
 	return rewrite(config, func(root *yaml.Node) {
 		had := len(root.Content)
 		for _, k := range keys {
-			m, name, value := root, k.Path[len(k.Path)-1], text(k.Value)
+			m, name, value := root, k.Path[len(k.Path)-1], k.node()
 			for _, outer := range k.Path[:len(k.Path)-1] {
 				m = editable(m, outer)
-			}
-			if k.Bool {
-				value.Tag = "!!bool"
 			}
 			switch i := indexOf(m, name); {
 			case lookup(m, name) != nil && !k.Force:
