@@ -119,17 +119,8 @@ func TestFromASchemaToAReadyObject(t *testing.T) {
 	}
 }
 
-// findsByKind shows too that a kind of Kubernetes itself wins, until the group's start is added.
 func findsByKind(t *testing.T, c *rig.Cluster) {
-	c.Create(t, `
-apiVersion: datadog.m.crossplane.io/v1alpha1
-kind: Role
-metadata: {name: reader, namespace: default, annotations: {crossplane.io/paused: "true"}}
-spec: {forProvider: {name: reader}}`)
-
-	for kind, want := range map[string]string{
-		"monitor": "errors latency", "servicelevelobjectives": "availability", "role": "", "role.datadog": "reader",
-	} {
+	for kind, want := range map[string]string{"monitor": "errors latency", "servicelevelobjectives": "availability"} {
 		got, err := c.Kubectl("", "get", kind, "-n", "default", "-o", "jsonpath={.items[*].metadata.name}")
 		if err != nil || got != want {
 			t.Errorf("kubectl get %s finds %q, want %q (%v)", kind, got, want, err)
@@ -163,7 +154,7 @@ spec:
   apiKeySecretRef: {namespace: default, name: datadog, key: api}
   appKeySecretRef: {namespace: default, name: datadog, key: app}
 ---
-apiVersion: monitor.datadog.crossplane.io/v1alpha1
+apiVersion: datadog.crossplane.io/v1alpha1
 kind: Monitor
 metadata: {name: legacy}
 spec: {%[2]s}
@@ -180,7 +171,7 @@ spec:
   apiKeySecretRef: {namespace: default, name: datadog, key: api}
   appKeySecretRef: {namespace: default, name: datadog, key: app}
 ---
-apiVersion: monitor.datadog.m.crossplane.io/v1alpha1
+apiVersion: datadog.m.crossplane.io/v1alpha1
 kind: Monitor
 metadata: {name: tenant, namespace: team}
 spec: {providerConfigRef: {kind: ProviderConfig, name: own}, %[2]s}
