@@ -1,6 +1,7 @@
 package schemas
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -169,7 +170,7 @@ func (p project) withoutMistakes(c config) string {
 func (p project) checkDescriptions(r *resource, block *terraform.SchemaBlock) {
 	var spec extv1.JSONSchemaProps
 	for _, file := range p.crdFiles() {
-		if strings.HasPrefix(filepath.Base(file), r.ShortGroup+".") {
+		if strings.HasPrefix(filepath.Base(file), cmp.Or(r.ShortGroup, "t")+".") {
 			crd, _, err := readCRD(file)
 			rig.Must(p.t, err)
 			if crd.Spec.Names.Kind == r.Kind {

@@ -104,7 +104,7 @@ func nameSets(stems []*stem) {
 		last := len(s.words) - 1
 		singular := append(slices.Clone(s.words[:last]), flect.Singularize(s.words[last]))
 		if singular[last] != s.words[last] && exists[text(singular)] {
-			s.words = append(singular, "set")
+			s.words = slices.Concat(singular, []string{"set"})
 		}
 	}
 }
