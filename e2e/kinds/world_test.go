@@ -52,7 +52,7 @@ func start(t *testing.T, prefix, plugin, config string) *world {
 	testmod.Write(t, input, "typedref.yaml", fmt.Sprintf("prefix: %s\nmodule: example.com/any\n%s", prefix, config))
 	dir := rig.New(t, "kinds-"+prefix, "--plugin", plugin, "--config", filepath.Join(input, "typedref.yaml"))
 
-	w := &world{Cluster: rig.Start(t), group: prefix + ".m.crossplane.io"}
+	w := &world{Cluster: rig.Start(t, "--authorization-mode=RBAC"), group: prefix + ".m.crossplane.io"}
 	w.InstallCRDs(t, filepath.Join(dir, "package", "crds"))
 	w.Create(t, fmt.Sprintf(rights, w.group))
 	w.provider = w.RunAs(t, "providers", rig.Build(t, dir, "./cmd/provider"), rig.WithPlugin(plugin), "--debug", "--poll=24h")
