@@ -164,6 +164,7 @@ func ground() map[string]string {
 func development() map[string]string {
 	return map[string]string{
 		"internal/testkit/corpus":       "",
+		"internal/testkit/examples":     "internal/connector/ internal/plugin pkg/exact pkg/pipeline",
 		"internal/testkit/installtest":  "",
 		"internal/testkit/kinds":        "pkg/resolve",
 		"internal/testkit/manual":       "internal/testkit/",

@@ -40,6 +40,10 @@ e2e: ## Run providers on a real API server (E2E='-v ./datadog' picks tests)
 		TestVault TestKubernetes TestEveryShapeArrivesDirectly \
 		TestSafety/upjet/(killed|down|upgraded) TestWhatPassesPlanInstalls/seed_1 TestStoredConfigsKeepTheirSettings)
 
+.PHONY: big-plugins
+big-plugins: ## Have the aws, google and azurerm plugins validate each kind's example
+	BIG=1 e2e/run ./examples -timeout=3h -plugins=aws,google,azurerm
+
 e2e-terraform: ## Run the tests of the CLI path on Terraform 1.5.7, in place of OpenTofu
 	E2E_CLI=terraform e2e/run ./github
 ifndef QUICK

@@ -20,6 +20,8 @@ type Plugin struct {
 	// SettingsDigest and Digests are those of the provider block and of each resource.
 	SettingsDigest string
 	Digests        map[string]string
+	// ValidatesOnly leaves its processes unconfigured, so that none reaches a vendor.
+	ValidatesOnly bool
 
 	settings *block.Block
 	// resources are kept as JSON until they are used, since most of a large plugin's never are.
@@ -104,14 +106,17 @@ func (p *Plugin) configure(ctx context.Context, process *Process, c Configuratio
 }
 
 func (p *Plugin) send(ctx context.Context, process *Process, c Configuration) error {
-	settings, err := p.settings.Configuration(c.Settings)
-	if mistake := (block.Mistake{}); errors.As(err, &mistake) {
-		return Diagnostics{{Path: mistake.Path, Summary: mistake.Problem}}
-	}
 	if p.needsAsking {
 		if _, err := process.askForSchemas(ctx); err != nil {
 			return err
 		}
+	}
+	if p.ValidatesOnly {
+		return nil
+	}
+	settings, err := p.settings.Configuration(c.Settings)
+	if mistake := (block.Mistake{}); errors.As(err, &mistake) {
+		return Diagnostics{{Path: mistake.Path, Summary: mistake.Problem}}
 	}
 
 	r := process.request(method{"PrepareProviderConfig", "ValidateProviderConfig"})
