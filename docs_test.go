@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/typedref/typedref/internal/definition"
-	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/internal/testkit/manual"
 	"github.com/typedref/typedref/internal/testkit/testmod"
 )
@@ -52,13 +51,17 @@ func TestTheReferenceHasEveryConditionAndReason(t *testing.T) {
 	}
 }
 
+func TestTheReferenceHasEveryEvent(t *testing.T) {
+	manual.WantRows(t, manual.Objects, "Events", inCode(t, `\w +event\.Reason += "(\w+)"`))
+}
+
 func TestTheReferenceHasEveryKey(t *testing.T) {
 	headings := map[reflect.Type]string{
 		reflect.TypeFor[definition.Config]():       "The top level",
 		reflect.TypeFor[definition.Resource]():     "A resource",
 		reflect.TypeFor[definition.ExternalName](): "An external name",
 		reflect.TypeFor[definition.Reference]():    "A reference",
-		reflect.TypeFor[fieldspec.Setting]():       "A field",
+		reflect.TypeFor[definition.Field]():        "A field",
 		reflect.TypeFor[definition.Plugin]():       "The plugin",
 		reflect.TypeFor[definition.PluginField]():  "A setting of the plugin",
 	}
@@ -68,9 +71,9 @@ func TestTheReferenceHasEveryKey(t *testing.T) {
 			if key := f.Tag.Get("yaml"); !f.Anonymous && key != "-" {
 				keys = append(keys, key)
 			}
-			// A Choice's keys are among a Reference's.
+			// The keys of what is embedded are among these, and a Choice's are among a Reference's.
 			held := element(f.Type)
-			if held.Kind() == reflect.Struct && headings[held] == "" && held != reflect.TypeFor[definition.Choice]() {
+			if held.Kind() == reflect.Struct && !f.Anonymous && headings[held] == "" && held != reflect.TypeFor[definition.Choice]() {
 				t.Errorf("%s has no heading", held)
 			}
 		}

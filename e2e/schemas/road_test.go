@@ -59,7 +59,7 @@ func (p project) scaffold(flags ...string) project {
 	_, stderr := p.run(append([]string{"new", "--module", module, "--out", out, "--replace", rig.Path(), "--plugin-version", "1.0.0"},
 		flags...)...)
 	for line := range strings.Lines(stderr) {
-		if strings.HasPrefix(line, "warning") && !strings.Contains(line, "it has no id") && !strings.Contains(line, "not checked at admission") {
+		if strings.HasPrefix(line, "warning") && !strings.Contains(line, "has no id, so") && !strings.Contains(line, "not checked at admission") {
 			p.t.Error(line)
 		}
 	}

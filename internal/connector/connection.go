@@ -18,7 +18,7 @@ import (
 	"github.com/typedref/typedref/internal/schema/fieldspec"
 )
 
-// A connection is a job as the reconciler sees it: observe.go, then write.go.
+// A connection is a job as the reconciler sees it: observe.go, choose.go, and then create.go or write.go.
 type connection struct {
 	*Job
 

@@ -50,7 +50,8 @@ func (e ExternalName) build(tf *schema.Resource) (config.ExternalName, error) {
 	case e.Word == "name":
 		return withoutID(config.NameAsIdentifier, "name", tf), checkParameter("name", tf)
 	case e.Word != "":
-		return config.ExternalName{}, errors.Errorf("externalName is %q: use provider, name, {parameter: …}, {attribute: …} or {template: …}", e.Word)
+		return config.ExternalName{}, errors.Errorf(
+			"externalName is %q: use provider, name, {parameter: …}, {attribute: …} or {template: …}", e.Word)
 	case e.Attribute != "" && e.Parameter != "":
 		return config.ExternalName{}, errors.New("externalName has both attribute and parameter: keep one")
 	case e.Attribute != "":

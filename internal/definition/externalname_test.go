@@ -47,13 +47,15 @@ func TestAnExternalNameGoesToTerraformAndBack(t *testing.T) {
 	}
 }
 
-func TestAResourceWithoutAnIDNeedsAParameter(t *testing.T) {
-	if _, problems := externalName(t, "provider", false); !strings.Contains(problems, "warning: t_r: it has no id") {
-		t.Errorf("got %q", problems)
-	}
-	name, problems := externalName(t, "{parameter: zone}", false)
-	if got, err := name.GetExternalNameFn(map[string]any{"zone": "eu"}); got != "eu" || err != nil || problems != "" {
-		t.Errorf("got %q, %v, %q", got, err, problems)
+func TestAResourceWithoutAnIDIsNamedByAField(t *testing.T) {
+	for text, want := range map[string]string{
+		"{parameter: zone}": "eu", "{attribute: arn}": "7", `{attribute: arn, template: "{{ .parameters.zone }}/{{ .external_name }}"}`: "7",
+	} {
+		name, problems := externalName(t, text, false)
+		got, err := name.GetExternalNameFn(map[string]any{"zone": "eu", "arn": 7})
+		if got != want || err != nil || problems != "" || name.DisableNameInitializer != (want == "7") {
+			t.Errorf("%s: got %q, %v, %q", text, got, err, problems)
+		}
 	}
 }
 
@@ -64,6 +66,9 @@ func TestAWrongExternalNameIsNamed(t *testing.T) {
 		"{parameters: zone}":                   `did you mean "parameter"?`,
 		"{parameter: zon}":                     `did you mean "zone"?`,
 		"{parameter: arn}":                     `needs the argument "arn"`,
+		"{attribute: arm}":                     `did you mean "arn"?`,
+		"{attribute: key}":                     "would show the sensitive key",
+		"{attribute: arn, parameter: zone}":    "keep one",
 		"{parameter: key}":                     "would show the sensitive key",
 		"{parameter: tags}":                    "needs a string or a number",
 		`{template: "{{ .external_name"}`:      "is wrong",

@@ -1,14 +1,16 @@
 // Package direct is the route that talks to the plugin's binary itself. It gives a resource's config
 // what upjet's CLI client would, so a provider can move from that to this.
 //
-//	request.go   the configuration and the IDs, from the spec
-//	find.go      the object at the vendor, from a stored state, a rebuilt one or an import
-//	import.go    an import, and objects that have no id
-//	observe.go   status, late initialization and the plan
-//	write.go     create and update; then delete.go and replace.go
-//	writeonly.go arguments that no state has
-//	state.go     what is kept of each answer
-//	health.go    the ProviderConfig's condition
+//	request.go     the configuration and the IDs, from the spec
+//	find.go        the object at the vendor, from a stored state or a rebuilt one
+//	import.go      an import, and objects that have no id
+//	observe.go     status and late initialization
+//	plan.go        validation and plans
+//	write.go       create and update; then delete.go and replace.go
+//	writeonly.go   arguments that no state has
+//	state.go       what is kept of each answer
+//	errors.go      the plugin's errors, in the manifest's words
+//	health.go      the ProviderConfig's condition
 package direct
 
 import (

@@ -37,11 +37,13 @@ func load(t *testing.T, content string) (*stored.State, error) {
 // Users store this name, key and text.
 func TestVersion1Opens(t *testing.T) {
 	got, err := load(t, `{"version":1,"uid":"u","names":["app"],"attributes":{"id":9007199254740993},"schemaVersion":2,`+
-		`"schemaDigest":"d","private":"cA==","identity":{"n":1},"identityVersion":3}`)
+		`"schemaDigest":"d","private":"cA==","identity":{"n":1},"identityVersion":3,`+
+		`"agreed":{"name":18446744073709551615},"replaced":4,"deleted":true}`)
 	want := &stored.State{Version: 1, UID: "u", Names: []string{"app"}, Saved: plugin.Saved{
 		Attributes: []byte(`{"id":9007199254740993}`), SchemaVersion: 2, SchemaDigest: "d", Private: []byte("p"),
 		Identity: []byte(`{"n":1}`), IdentityVersion: 3,
 	}}
+	want.Agreed, want.Replaced, want.Deleted = map[string]uint64{"name": 1<<64 - 1}, 4, true
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Errorf("%v\n%s", err, diff)
 	}
