@@ -1,5 +1,7 @@
 package safety
 
+import "strings"
+
 func emptyCollectionsArrive(s site) {
 	o := s.apply("empties", "items: [a], labels: {k: v}, zone: north")
 	s.arrives(o, `items=["a"]`, `labels={"k":"v"}`)
@@ -63,4 +65,25 @@ func updatesWithoutEffectBackOff(s site) {
 
 	s.apply("loop", "code: ABC")
 	o.WaitCondition(s.t, "Converged", "True")
+}
+
+func updatesSayWhatTheyChange(s site) {
+	o := s.apply("told", "note: first")
+	id := s.vendorHas(o, `note="first"`)
+	o.WaitField(s.t, "spec.forProvider.preset", `"basic"`)
+	s.provider.Reconcile(s.t, o)
+	s.apply("told", "note: second")
+	o.WaitEvent(s.t, "AppliedEdit", `Changed spec.forProvider.note from "first" to "second", after an edit`)
+
+	s.provider.Reconcile(s.t, o)
+	s.vendor.Seed("account", strings.Replace(s.vendor.Object("account", id), "second", "theirs", 1))
+	s.provider.Reconcile(s.t, o)
+	o.WaitEvent(s.t, "UndidDrift", `Changed back spec.forProvider.note from "theirs" to "second"`)
+
+	s.applyWith("told", "", "managementPolicies: [Observe, Create, Delete]", "note: third")
+	o.WaitCondition(s.t, "Converged", "False", `an update would change spec.forProvider.note from "second" to "third"`)
+	s.wantWrites(o, 3)
+
+	missing := s.applyWith("missing", "annotations: {crossplane.io/external-name: '404'}", "managementPolicies: [Observe]", "")
+	missing.WaitCondition(s.t, "Synced", "False", `the vendor has nothing with the ID "404"`)
 }

@@ -34,6 +34,7 @@ func withstands(t *testing.T, b build) {
 			"zeros":       forProviderWinsOverInitProvider,
 			"conflicts":   lateInitializationAvoidsConflicts,
 			"loop":        updatesWithoutEffectBackOff,
+			"events":      updatesSayWhatTheyChange,
 			"replacement": followingNeverReplaces,
 		} {
 			cases.Go(func() { w.each(t, title, paths(), run) })

@@ -184,7 +184,7 @@ func (b *builder) references(resource string) config.References {
 		case slices.ContainsFunc(choices, both):
 			b.report(resource, path, "attribute and attributes are both set: keep one")
 		case !slices.ContainsFunc(choices, leftOut):
-			refs[path] = r.build()
+			refs[path] = r.readingNames(b.Config.Resources).build()
 		}
 	}
 	return refs

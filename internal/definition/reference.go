@@ -1,6 +1,8 @@
 package definition
 
 import (
+	"slices"
+
 	"github.com/crossplane/upjet/v2/pkg/config"
 
 	"github.com/typedref/typedref/internal/schema/refspec"
@@ -34,6 +36,22 @@ func (r Reference) build() config.Reference {
 		opts = append(opts, trconfig.WaitReady())
 	}
 	return trconfig.With(r.onto(ref), opts...)
+}
+
+// readingNames has a reference read the attribute that names its target, and not the external name:
+// while an object is only observed, that is whatever its import took.
+func (r Reference) readingNames(targets map[string]Resource) Reference {
+	read := func(c Choice) Choice {
+		if name := targets[c.TerraformName].ExternalName.Attribute; name != "" && c.Attribute == nil && c.Attributes == nil {
+			c.Attribute = &name
+		}
+		return c
+	}
+	r.Choice, r.AnyOf = read(r.Choice), slices.Clone(r.AnyOf)
+	for i, c := range r.AnyOf {
+		r.AnyOf[i] = read(c)
+	}
+	return r
 }
 
 // waitForTargets keeps references from taking a value out of the spec of what the vendor does not have yet.

@@ -14,6 +14,7 @@ import (
 	"github.com/typedref/typedref/internal/number"
 	"github.com/typedref/typedref/internal/project"
 	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/refspec"
 	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
@@ -174,5 +175,13 @@ func TestLateInitIsChosenByTheNearest(t *testing.T) {
 	}
 	if r, _ := define(t, whole+"lateInit: true", "", block); !*fieldspec.TraitsOf(r).LateInitOf("b") {
 		t.Error("the provider's choice is lost")
+	}
+}
+
+func TestAReferenceReadsTheAttributeThatNamesItsTarget(t *testing.T) {
+	r, _ := define(t, whole, "references: {parent: {terraformName: t_r}}, externalName: {attribute: uuid}",
+		attributesOf("parent", text, "uuid", `{"type":"string","computed":true}`))
+	if spec, err := refspec.Decode(r.References["parent"].Extractor); err != nil || !slices.Equal(spec.Attributes, []string{"uuid"}) {
+		t.Errorf("got %+v, %v", spec, err)
 	}
 }

@@ -17,6 +17,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	fielderrors "k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/yaml"
+
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 )
 
 type fields = map[string]*schema.Schema
@@ -164,6 +166,16 @@ func TestExternalName(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestTheTraitsOfAProviderFromNew(t *testing.T) {
+	p := provider(fields{"id": required(schema.TypeString), "uuid": computed(schema.TypeString)}, func(r *config.Resource) {
+		fieldspec.SetTraits(r, fieldspec.Traits{NameAttribute: "uuid", IDIsArgument: true})
+	})
+	m := mustBuild(t, p, Options{}, nil, Object{Identity: decodeJSON(t, `{"id":"a"}`), State: decodeJSON(t, `{"id":"a","uuid":"u"}`)})
+	if id, _, _ := unstructured.NestedString(m.Object, "spec", "forProvider", "id"); id != "a" || meta.GetExternalName(m) != "u" {
+		t.Errorf("got %v", m.Object)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/pkg/errors"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/internal/text/spell"
 )
 
@@ -39,7 +40,7 @@ func parseFormat(text string) (format, error) {
 
 func (k *Kind) chosenFormat() (format, error) {
 	chosen := k.builder.options.ExternalNames
-	text := cmp.Or(chosen[k.resource.Name], chosen[""])
+	text := cmp.Or(chosen[k.resource.Name], chosen[""], fieldspec.TraitsOf(k.resource).NameAttribute)
 	if text == "" {
 		return nil, nil
 	}

@@ -138,6 +138,28 @@ func TestProtocol6KeepsPrivateStateAndIdentity(t *testing.T) {
 	if strings.Contains(string(saved.Attributes), "hush") || !b.plan(found, arguments).IsEmpty() {
 		t.Errorf("the write-only key is in the state %s, or is planned again", saved.Attributes)
 	}
+
+	// Nor is it kept for a plugin that returns it.
+	careless, err := b.note.Block.Configuration(arguments)
+	must(t, err)
+	saved, err = b.note.Save(plugin.Object{State: careless})
+	if got := string(saved.Attributes); err != nil || got != `{"key":null,"reader":null,"text":"a"}` {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestAnIdentityIsTakenOnlyWhole(t *testing.T) {
+	b := newBench(t, testplugin.Framework, plugin.Limits{})
+	if got := b.note.IdentityIn(map[string]any{"text": "a"}); got != nil {
+		t.Errorf("got %v", got)
+	}
+	if got := b.note.IdentityIn(map[string]any{"text": "a", "serial": 7}); len(got) != 1 || got["serial"] != 7 {
+		t.Errorf("got %v", got)
+	}
+	wantError(t, b.With(t.Context(), as("a"), func(p *plugin.Process) error {
+		_, err := p.ImportIdentity(t.Context(), b.note, map[string]any{"serail": 7})
+		return err
+	}), "in its identity", `did you mean "serial"?`)
 }
 
 func TestThePluginUpgradesAnOlderStateExactly(t *testing.T) {

@@ -61,3 +61,21 @@ func TestSettingsArriveExactly(t *testing.T) {
 		}
 	}
 }
+
+func TestASettingIsFromASecretIfAnyOfItIs(t *testing.T) {
+	config := &struct {
+		corev1.ConfigMap
+		Spec spec `json:"spec"`
+	}{}
+	const given = `{"url":"a","pinSecretRef":{"name":"s"},"roles":[{"name":"b","tokenSecretRef":{"name":"s"}}]}`
+	if err := json.Unmarshal([]byte(given), &config.Spec); err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range map[string]bool{
+		"url": false, "keys": false, "roles.name": false, "pin": true, "pin.part": true, "roles": true, "roles.token": true,
+	} {
+		if got := IsFromSecret(config, path); got != want {
+			t.Errorf("%s: got %t", path, got)
+		}
+	}
+}

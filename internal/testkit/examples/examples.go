@@ -83,7 +83,9 @@ func (v validator) validate(ctx context.Context, file string) (name string, err 
 
 	kube := cluster{scheme: v.scheme, manifest: string(manifest)}
 	served := &direct.Plugin{Plugin: v.plugin, Pool: v.pool, Store: stored.Store{Reader: kube}, InitProvider: true}
-	noSettings := func(context.Context, client.Client, xpresource.Managed) (terraform.Setup, error) { return terraform.Setup{}, nil }
+	noSettings := func(context.Context, client.Client, xpresource.Managed) (terraform.Setup, error) {
+		return terraform.Setup{}, nil
+	}
 	hooks := exact.Hooks{Numbers: true, NumericID: true, DecimalNames: true}
 	external, err := hooks.NewConnector(kube, nil, noSettings, served.Serve(v.provider, []string{name}).Resources[name]).Connect(ctx, tr)
 	if err == nil {
