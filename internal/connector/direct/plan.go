@@ -8,7 +8,6 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/pkg/errors"
 
-	"github.com/typedref/typedref/internal/connector/applied"
 	"github.com/typedref/typedref/internal/plugin"
 )
 
