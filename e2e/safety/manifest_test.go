@@ -84,6 +84,6 @@ func updatesSayWhatTheyChange(s site) {
 	o.WaitCondition(s.t, "Converged", "False", `an update would change spec.forProvider.note from "second" to "third"`)
 	s.wantWrites(o, 3)
 
-	missing := s.applyWith("missing", "annotations: {crossplane.io/external-name: '404'}", "managementPolicies: [Observe]", "")
+	missing := s.applyWith("missing", "annotations: {crossplane.io/external-name: '404'}", "managementPolicies: [Observe, Update]", "")
 	missing.WaitCondition(s.t, "Synced", "False", `the vendor has nothing with the ID "404"`)
 }
