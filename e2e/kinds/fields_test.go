@@ -33,7 +33,9 @@ func blocksAndTimeouts(m team) {
 func mistakesAreNamedBeforeAnyCall(m team) {
 	o := m.apply("Tank", "picky", "", "forProvider: {name: picky, filter: {meshSize: 10}, "+pumps+"}")
 	o.WaitCondition(m.t, "Synced", "False", "spec.forProvider.filter.meshSize: ", "expected filter.meshSize to be at most")
-	m.edit(o, `"filter": {"meshSize": 9}`)
+	m.edit(o, `"filter": {"meshSize": 9}, "source": "crateId"`)
+	o.WaitCondition(m.t, "Synced", "False", `expected source to be one of ["crate_id"], got crateId`)
+	m.edit(o, `"source": "crate_id"`)
 	o.WaitReady(m.t)
 
 	// This vendor would fail any call.

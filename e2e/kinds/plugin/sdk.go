@@ -36,6 +36,7 @@ func tank() *schema.Resource {
 	return &schema.Resource{
 		Schema: map[string]*schema.Schema{
 			"name": {Type: schema.TypeString, Required: true}, "lock": text(), "note": text(), "crate_id": text(),
+			"source": {Type: schema.TypeString, Optional: true, ValidateFunc: validation.StringInSlice([]string{"crate_id"}, false)},
 			"code":   {Type: schema.TypeString, Optional: true, ForceNew: true},
 			"filter": {Type: schema.TypeList, Optional: true, MaxItems: 1, Elem: &schema.Resource{Schema: filter}},
 			"pump":   {Type: schema.TypeList, Required: true, MinItems: 2, MaxItems: 3, Elem: &schema.Resource{Schema: pump}},

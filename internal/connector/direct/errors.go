@@ -45,8 +45,9 @@ func (r *route) locate(at object.Path) object.Path {
 	return field
 }
 
-// argumentPath matches SDKv2's rule.0.port, and the Framework's rule[0].port.
-var argumentPath = regexp.MustCompile(`\b[a-z]\w*(\.\w+|\[\d+\])*`)
+// argumentPath matches SDKv2's rule.0.port, and the Framework's rule[0].port. It also matches
+// all that follows the words which bring in values, since one of those may be spelt as a field is.
+var argumentPath = regexp.MustCompile(`(?s)\b(be one of|got)\b.*|\b[a-z]\w*(\.\w+|\[\d+\])*`)
 
 // respelt also does so for the fields that a refusal of the configuration names in its text, such as those that conflict.
 func (r *route) respelt(err error) error {
@@ -67,7 +68,7 @@ func (r *route) respelt(err error) error {
 
 // respell leaves a single word alone, which may be prose.
 func (r *route) respell(word string) string {
-	if !strings.ContainsAny(word, "_.[") {
+	if !strings.ContainsAny(word, "_.[") || strings.Contains(word, " ") {
 		return word
 	}
 	var at object.Path
