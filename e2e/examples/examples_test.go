@@ -48,7 +48,8 @@ func main() {
 `
 
 // needsMore matches SDKv2's and the Framework's refusals of a manifest that lacks an optional argument.
-var needsMore = regexp.MustCompile(`(?i)must be (specified|configured|set)|No attribute specified|Missing (required|Attribute)|is required`)
+var needsMore = regexp.MustCompile(
+	`(?i)must be (specified|configured|set)|No attribute specified|Missing (required|Attribute)|(is|as) required|Not enough list items`)
 
 func TestThePluginValidatesTheExamples(t *testing.T) {
 	for name := range strings.SplitSeq(*plugins, ",") {

@@ -41,7 +41,8 @@ func mistakesAreNamedBeforeAnyCall(m team) {
 	// This vendor would fail any call.
 	const config = "{apiVersion: %s/v1beta1, kind: ProviderConfig, metadata: {namespace: %s, name: broken}, spec: {address: 'nothing:'}}"
 	m.Create(m.t, fmt.Sprintf(config, m.group, m.name))
-	o.Patch(m.t, `{"spec": {"providerConfigRef": {"kind": "ProviderConfig", "name": "broken"}, "forProvider": {"filter": {"wideOpen": true}}}}`)
+	o.Patch(m.t, `{"spec": {"providerConfigRef": {"kind": "ProviderConfig", "name": "broken"}, `+
+		`"forProvider": {"filter": {"wideOpen": true}}}}`)
 	o.WaitCondition(m.t, "Synced", "False", "spec.forProvider.filter.wideOpen: ", "conflicts with filter.meshSize")
 	m.edit(o, `"filter": {"wideOpen": null}`)
 	o.WaitCondition(m.t, "Synced", "False", "unsupported protocol scheme")

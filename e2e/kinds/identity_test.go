@@ -60,8 +60,10 @@ func aLostStateMakesNoSecondObject(m team) {
 	bare.WaitReady(m.t)
 	m.rests(bare, "bare", "PUT")
 
-	other.WaitCondition(m.t, "Synced", "False", "remove the annotation crossplane.io/external-create-succeeded")
-	other.Patch(m.t, `{"metadata": {"annotations": {"crossplane.io/external-create-succeeded": null, "crossplane.io/external-create-pending": null}}}`)
+	const pending, succeeded = "crossplane.io/external-create-pending", "crossplane.io/external-create-succeeded"
+	other.WaitCondition(m.t, "Synced", "False", "remove the annotations "+pending+" and "+succeeded)
+	m.annotate(other, pending, "null")
+	m.annotate(other, succeeded, "null")
 	m.becomes(other, func() string { return m.writes("other") }, "PUT PUT")
 }
 
@@ -160,5 +162,18 @@ func anIDIsAnArgument(m team) {
 			m.t.Errorf("%s is %s at the vendor, and has the external name %s; want %s", o, id, o.ExternalName(m.t), want)
 		}
 		m.liveOn([]rig.Object{o})
+	}
+}
+
+func aNameThatEachReadChangesComesToRest(m team) {
+	o := m.ready("Token", "minted", "", "forProvider: {name: minted}")
+	m.restart(func() {})
+	m.edit(o, `"name": "other"`)
+	o.WaitCondition(m.t, "Synced", "False", "requires replacing")
+	m.edit(o, `"name": "minted"`)
+	o.WaitReady(m.t)
+	const ample = 40 // The other cases have taken long enough for hundreds.
+	if reads := len(m.shelf.Named("item", "minted")); reads > ample {
+		m.t.Errorf("it has been read %d times", reads)
 	}
 }

@@ -32,9 +32,11 @@ resources:
 `
 
 func TestPostgreSQL(t *testing.T) {
+	t.Parallel()
 	w := start(t, "postgresql", rig.Plugin(t, "postgresql"), postgres)
 	w.db = rig.StartPostgres(t)
-	w.Create(t, fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {namespace: default, name: admin}, stringData: {value: %q}}", w.db.Password))
+	w.Create(t, fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {namespace: default, name: admin}, stringData: {value: %q}}",
+		w.db.Password))
 	w.configure(t, "ClusterProviderConfig", "name: default", "passwordSecretRef: {namespace: default, name: admin, key: value}")
 
 	w.play(t, map[string]func(team){
@@ -140,7 +142,8 @@ func anObservedObjectSaysWhatWouldChange(m team) {
 
 	m.db.Query(m.t, "create database theirs encoding 'UTF8' template template0")
 	database := m.ready("Database", "theirs", externalName+": theirs", observed+"forProvider: {name: theirs, encoding: LATIN1}")
-	database.WaitCondition(m.t, "Converged", "False", `spec.forProvider.encoding is "LATIN1" where the vendor has "UTF8"`, "needs a replacement")
+	database.WaitCondition(m.t, "Converged", "False",
+		`spec.forProvider.encoding is "LATIN1" where the vendor has "UTF8"`, "needs a replacement")
 	m.answers(role, "select rolconnlimit from pg_roles where rolname = 'theirs'", "5")
 }
 

@@ -22,6 +22,7 @@ resources:
     references:
       id: {terraformName: yard_crate, format: "of-%s"}
   yard_ticket: {kind: Ticket, shortGroup: test}
+  yard_token: {kind: Token, shortGroup: test}
   yard_tank:
     kind: Tank
     shortGroup: test
@@ -37,6 +38,7 @@ const (
 )
 
 func TestYard(t *testing.T) {
+	t.Parallel()
 	plugin := filepath.Join(t.TempDir(), "terraform-provider-yard_v1.0.0")
 	rig.Must(t, os.Symlink(rig.Build(t, rig.Path("e2e"), "./kinds/plugin"), plugin))
 	w := start(t, "yard", plugin, yard)
@@ -50,6 +52,7 @@ func TestYard(t *testing.T) {
 		"blocks": blocksAndTimeouts, "invalid": mistakesAreNamedBeforeAnyCall, "write-only": writeOnlyArgumentsAreSentWhenTheyChange,
 		"replaced": aReplacementIsFollowed, "stateless": whatOnlyHasAStateIsReplaced, "futile": aFutileReplacementIsNotRepeated,
 		"undeletable": aReplacementWaitsForTheDeletion, "locked": anEditLetsADeletionThrough,
+		"restless": aNameThatEachReadChangesComesToRest,
 	})
 }
 

@@ -74,7 +74,7 @@ func (a authors) externalName(get config.GetExternalNameFn) config.GetExternalNa
 
 		refused := numbers.Try("GetExternalNameFn", state, j.Carried, func() { name, err = get(state) })
 		switch {
-		case refused != nil && j.Deleting:
+		case (refused != nil && j.Deleting) || (j.keepsName && current != ""):
 			return current, nil
 		case refused != nil:
 			return "", refused

@@ -52,6 +52,9 @@ func newConnection(k *Connector, j *Job) *connection {
 		Memory:   j.Memory,
 		State:    j.route.State,
 	}
+	if planner, isPlanner := j.route.(Planner); isPlanner {
+		c.converge.Planned = planner.PlannedState
+	}
 	c.lateInit = &lateinit.Turn{
 		Resource: j.Resource,
 		Allowed:  j.MayLateInitialize(),

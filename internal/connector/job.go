@@ -66,6 +66,8 @@ type Job struct {
 	outbound numbers.Outbound
 	inbound  *numbers.Inbound
 
+	// keepsName is set during a read that is not to change the external name.
+	keepsName bool
 	// triedID is the last that the route has asked for.
 	triedID string
 	// numericID is set when the hook is on and the resource needs it.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -22,7 +23,12 @@ func (c *connection) Observe(ctx context.Context, mg xpresource.Managed) (manage
 	}
 
 	before := maps.Clone(mg.GetAnnotations())
+	// A new name wakes the object. Some plugins make one in each read, which would then never end.
+	name := meta.GetExternalName(mg)
+	c.keepsName = c.Memory.Renamed
 	o, err := c.observe(ctx)
+	c.keepsName, c.Memory.Renamed = false, name != "" && name != meta.GetExternalName(mg)
+
 	if c.found && !c.ledger.inherited && !c.Deleting {
 		c.updateRecord(o, err)
 	}

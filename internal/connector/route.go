@@ -41,6 +41,8 @@ type Planner interface {
 	WasJustReplaced() bool
 	// Replace stands in for the client's Create, and first deletes the object.
 	Replace(ctx context.Context, tr resource.Terraformed) (managed.ExternalCreation, error)
+	// PlannedState returns the attributes of the last plan, in the form of State. Unknown ones are nil.
+	PlannedState() map[string]any
 	// Preview plans a configuration for the object that the last Observe found.
 	Preview(ctx context.Context, configuration map[string]any) (changing, forcing []string, err error)
 }

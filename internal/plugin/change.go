@@ -3,6 +3,7 @@ package plugin
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 
 	"github.com/pkg/errors"
 	"github.com/zclconf/go-cty/cty"
@@ -45,7 +46,13 @@ type Plan struct {
 
 // IsEmpty reports whether there is nothing to do.
 func (plan Plan) IsEmpty() bool {
-	return plan.prior.isPackedAs(plan.planned.packed) || block.Same(plan.prior.State, plan.planned.State)
+	return len(plan.Forcing) == 0 && (plan.prior.isPackedAs(plan.planned.packed) || block.Same(plan.prior.State, plan.planned.State))
+}
+
+// Attributes returns the planned ones as a state has them, with null for what only the vendor knows.
+func (plan Plan) Attributes() (json.RawMessage, error) {
+	saved, err := plan.resource.Save(plan.planned)
+	return saved.Attributes, err
 }
 
 // Changes returns the attributes that would get another value.
@@ -83,7 +90,7 @@ func (p *Process) Plan(ctx context.Context, r *Resource, prior Object, config Co
 		for _, at := range answer.list("requires_replace") {
 			listed = append(listed, pathOf(at))
 		}
-		plan.Forcing = block.Forcing(prior.State, planned.State, listed)
+		plan.Forcing = r.Block.Forcing(prior.State, planned.State, listed)
 	}
 	return plan, nil
 }

@@ -15,7 +15,9 @@ func (r *Resource) setIdentity(s *terraform.IdentitySchema) {
 	}
 	attributes := map[string]*terraform.SchemaAttribute{}
 	for name, a := range s.Attributes {
-		attributes[name] = &terraform.SchemaAttribute{AttributeType: a.IdentityType, Required: a.RequiredForImport, Optional: !a.RequiredForImport}
+		attributes[name] = &terraform.SchemaAttribute{
+			AttributeType: a.IdentityType, Required: a.RequiredForImport, Optional: !a.RequiredForImport,
+		}
 	}
 	r.importedBy = block.Of(&terraform.SchemaBlock{Attributes: attributes})
 	r.identity, r.identityVersion = r.importedBy.Type, int64(s.Version)

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
+	"github.com/pkg/errors"
 )
 
 func newSDK() *schema.Provider {
@@ -19,7 +20,20 @@ func newSDK() *schema.Provider {
 		ConfigureContextFunc: func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
 			return shelf(d.Get("address").(string)), nil
 		},
-		ResourcesMap: map[string]*schema.Resource{"yard_tank": tank()},
+		ResourcesMap: map[string]*schema.Resource{"yard_tank": tank(), "yard_token": token()},
+	}
+}
+
+// token is made anew by each read.
+func token() *schema.Resource {
+	mint := func(ctx context.Context, d *schema.ResourceData, api any) diag.Diagnostics {
+		d.SetId(rand.Text())
+		_, err := api.(shelf).call(ctx, http.MethodPut, d.Id(), item{"name": d.Get("name").(string)})
+		return diag.FromErr(err)
+	}
+	return &schema.Resource{
+		Schema:        map[string]*schema.Schema{"name": {Type: schema.TypeString, Required: true, ForceNew: true}},
+		CreateContext: mint, ReadContext: mint, DeleteContext: schema.NoopContext,
 	}
 }
 
@@ -28,6 +42,7 @@ func tank() *schema.Resource {
 	text := func() *schema.Schema { return &schema.Schema{Type: schema.TypeString, Optional: true} }
 	filter := map[string]*schema.Schema{
 		"mesh_size":       {Type: schema.TypeInt, Optional: true, ValidateFunc: validation.IntAtMost(9)},
+		"fabric":          {Type: schema.TypeString, Optional: true, Default: "wool"},
 		"wide_open":       {Type: schema.TypeBool, Optional: true, ConflictsWith: []string{"filter.0.mesh_size"}},
 		"key_wo":          {Type: schema.TypeString, Optional: true, WriteOnly: true, RequiredWith: []string{"filter.0.key_wo_revision"}},
 		"key_wo_revision": {Type: schema.TypeInt, Optional: true, RequiredWith: []string{"filter.0.key_wo"}},
@@ -41,7 +56,13 @@ func tank() *schema.Resource {
 			"filter": {Type: schema.TypeList, Optional: true, MaxItems: 1, Elem: &schema.Resource{Schema: filter}},
 			"pump":   {Type: schema.TypeList, Required: true, MinItems: 2, MaxItems: 3, Elem: &schema.Resource{Schema: pump}},
 		},
-		Timeouts:      &schema.ResourceTimeout{Create: new(time.Minute), Delete: new(time.Minute)},
+		Timeouts: &schema.ResourceTimeout{Create: new(time.Minute), Delete: new(time.Minute)},
+		CustomizeDiff: func(_ context.Context, d *schema.ResourceDiff, _ any) error {
+			if d.Get("filter.0.key_wo_revision") != 0 && d.Id() == "" && d.Get("filter.0.key_wo") == "" {
+				return errors.New("the plan lacks the key")
+			}
+			return nil
+		},
 		CreateContext: writeTank, UpdateContext: writeTank, ReadContext: readTank,
 		DeleteContext: func(ctx context.Context, d *schema.ResourceData, api any) diag.Diagnostics {
 			_, err := api.(shelf).call(ctx, http.MethodDelete, d.Id(), item{"name": d.Get("name").(string), "timeout": remaining(ctx)})

@@ -39,6 +39,8 @@ type Checker struct {
 	Memory  *operation.Memory
 	// State is the route's.
 	State func() (map[string]any, error)
+	// Planned, if the route can tell, returns the attributes of its last plan.
+	Planned func() map[string]any
 	// Unsent has the places whose Secrets hold other than was last sent.
 	Unsent []object.Path
 }
@@ -83,5 +85,7 @@ func (c Checker) set(status corev1.ConditionStatus, reason xpv2.ConditionReason,
 }
 
 func (c Checker) condition(status corev1.ConditionStatus, reason xpv2.ConditionReason, message string) xpv2.Condition {
-	return xpv2.Condition{Type: conditionType, Status: status, Reason: reason, Message: c.Hidden.Text(message), LastTransitionTime: metav1.Now()}
+	return xpv2.Condition{
+		Type: conditionType, Status: status, Reason: reason, Message: c.Hidden.Text(message), LastTransitionTime: metav1.Now(),
+	}
 }

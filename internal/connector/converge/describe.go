@@ -2,6 +2,7 @@ package converge
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -68,10 +69,20 @@ func (c Checker) Changes(attributes []string, sent map[string]any) string {
 
 func (c Checker) differences(attributes []string, sent map[string]any) (all []difference) {
 	state, _ := c.State() // It has just been read.
+	var planned map[string]any
+	if c.Planned != nil {
+		planned = c.Planned()
+	}
+	// Only the plugin knows its defaults, and which spellings it takes for the same.
+	stays := func(d tfvalue.Difference) bool {
+		have := d.Path.Get(state)
+		return c.wasSent(d) || (have != nil && reflect.DeepEqual(have, d.Path.Get(planned)))
+	}
+
 	for _, name := range attributes {
 		at, s := object.Path{object.Field(name)}, c.Carried.Schema(name)
 		want, have := c.Carried.FromConfiguration(sent[name], s), c.Carried.FromState(state[name], s)
-		found := slices.DeleteFunc(tfvalue.Differences(at, want, have, s), c.wasSent)
+		found := slices.DeleteFunc(tfvalue.Differences(at, want, have, s), stays)
 		for _, d := range found {
 			all = append(all, c.shown(d))
 		}
@@ -100,9 +111,9 @@ func (c Checker) shown(d tfvalue.Difference) difference {
 	}
 
 	// Before they are cut short, since half a secret would not be recognized.
-	shown.have = spell.Brief(template.MapText(d.Have, c.Hidden.Text))
-	if d.Want != nil {
-		shown.want = spell.Brief(template.MapText(d.Want, c.Hidden.Text))
+	shown.want, shown.have = spell.Apart(template.MapText(d.Want, c.Hidden.Text), template.MapText(d.Have, c.Hidden.Text))
+	if d.Want == nil {
+		shown.want = ""
 	}
 	return shown
 }

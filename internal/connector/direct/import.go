@@ -77,8 +77,8 @@ func (r *route) findWithoutID(ctx context.Context) (plugin.Object, error) {
 		return r.readRebuilt(ctx, true)
 	case r.request.name == "" && r.job.Unnamed && r.job.WasCreated():
 		return r.resource.Absent(), errors.Errorf("the object was created, and nothing says any more which it is: restore the Secret %s, "+
-			"or %s, or remove the annotation %s to have another created",
-			r.secret.Key, connector.AnotherID, meta.AnnotationKeyExternalCreateSucceeded)
+			"or %s, or remove the annotations %s and %s to have another created",
+			r.secret.Key, connector.AnotherID, meta.AnnotationKeyExternalCreatePending, meta.AnnotationKeyExternalCreateSucceeded)
 	case r.request.name == "" && r.job.Allows(xpv2.ManagementActionCreate):
 		return r.resource.Absent(), nil
 	}

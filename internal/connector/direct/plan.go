@@ -1,6 +1,7 @@
 package direct
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -8,6 +9,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/pkg/errors"
 
+	"github.com/typedref/typedref/internal/number"
 	"github.com/typedref/typedref/internal/plugin"
 )
 
@@ -15,7 +17,8 @@ import (
 func (r *route) checkEdit(ctx context.Context) error {
 	j := r.job
 	wasRead := j.Resource.GetCondition(xpv2.TypeReady).Reason == xpv2.ReasonAvailable && r.state != nil && !r.memory.Unsaved
-	if !wasRead || j.Deleting || !j.MayWrite() || j.FillsSpec || j.Secrets.NeededToCreate() != nil || j.Memory.Digested == r.memory.Checked {
+	isComplete := !j.FillsSpec && j.Secrets.NeededToCreate() == nil
+	if !wasRead || !isComplete || j.Deleting || !j.MayWrite() || j.Memory.Digested == r.memory.Checked {
 		return nil
 	}
 
@@ -101,9 +104,20 @@ func (r *route) Preview(ctx context.Context, configuration map[string]any) (chan
 		}
 		plan, err := p.Plan(ctx, r.resource, r.memory.Object, config, r.request.initial)
 		if err == nil {
-			changing, forcing = r.withoutVersions(plan.Changes()), r.withoutVersions(plan.Forcing)
+			r.previewed, changing, forcing = &plan, r.withoutVersions(plan.Changes()), r.withoutVersions(plan.Forcing)
 		}
 		return err
 	})
 	return changing, forcing, err
+}
+
+// PlannedState implements connector.Planner.
+func (r *route) PlannedState() map[string]any {
+	plan := cmp.Or(r.plan, r.previewed)
+	if plan == nil {
+		return nil
+	}
+	text, _ := plan.Attributes() // Without them, a message only names more.
+	attributes, _ := number.Decode[map[string]any](text)
+	return attributes
 }

@@ -41,6 +41,8 @@ type route struct {
 	health  *health
 	// plan is that of the last Observe, if it came to one.
 	plan *plugin.Plan
+	// previewed is the plan of its last Preview.
+	previewed *plugin.Plan
 	// resend has the attributes that are to be sent whatever that says.
 	resend []string
 }

@@ -49,6 +49,8 @@ type Memory struct {
 
 	// Creation is the token of the last creation whose result is known.
 	Creation string
+	// Renamed is set when the last read has changed the external name.
+	Renamed bool
 	// Deleted is set once the vendor has accepted the deletion.
 	Deleted bool
 	// Secrets is what the last write sent. The cache may still show the record before it.

@@ -136,7 +136,7 @@ func TestAProposalKeepsWhatTheVendorChose(t *testing.T) {
 	b := newBench(t)
 	for _, c := range []struct{ prior, config, want string }{
 		{`"id": "7", "size": 3, "tags": {"a": "1"}`, ``, `"id": "7", "size": 3`},
-		{`"size": 3`, `"size": 4, "once": "x"`, `"size": 4`},
+		{`"size": 3`, `"size": 4, "once": "x"`, `"size": 4, "once": "x"`},
 		{`"rule": [{"port": 1, "key": "k"}]`, `"rule": [{"port": 2}, {"port": 1}]`, `"rule": [{"port": 2, "key": "k"}, {"port": 1}]`},
 		{
 			`"member": [{"login": "a", "key": "ka"}, {"login": "b", "key": "kb"}]`, `"member": [{"login": "a", "role": "r"}, {"login": "b"}]`,
@@ -191,11 +191,11 @@ func TestOnlyWhatDiffersForcesAReplacement(t *testing.T) {
 	planned := b.state(`"id": "7", "size": 1, "rule": [{"port": 1}, {"port": 2}], "member": [{"login": "b"}]`).AsValueMap()
 	planned["size"] = cty.UnknownVal(cty.Number)
 
-	got := block.Forcing(prior, cty.ObjectVal(planned), paths("id", "size", "tags.a", "rule[0].port", "member.login", "missing"))
+	got := b.Forcing(prior, cty.ObjectVal(planned), paths("id", "size", "tags.a", "rule[0].port", "member.login", "missing"))
 	if !slices.Equal(got, []string{"member", "size"}) {
 		t.Errorf("forcing: %q", got)
 	}
-	if got := block.Forcing(prior, cty.ObjectVal(planned), paths("rule[1].port")); !slices.Equal(got, []string{"rule"}) {
+	if got := b.Forcing(prior, cty.ObjectVal(planned), paths("rule[1].port", "once")); !slices.Equal(got, []string{"once", "rule"}) {
 		t.Errorf("forcing: %q", got)
 	}
 	if got := b.Changes(prior, cty.ObjectVal(planned)); !slices.Equal(got, []string{"member", "rule"}) {

@@ -30,9 +30,11 @@ func (b *Block) Changes(prior, planned cty.Value) (names []string) {
 }
 
 // Forcing returns the fields that need a replacement. A plugin also lists paths whose values stay as they are.
-func Forcing(prior, planned cty.Value, listed []object.Path) (names []string) {
+// Of a write-only one, only it can tell.
+func (b *Block) Forcing(prior, planned cty.Value, listed []object.Path) (names []string) {
 	for _, at := range listed {
-		if len(at) > 0 && !Same(valueAt(prior, at), valueAt(planned, at)) {
+		f := b.At(at)
+		if len(at) > 0 && ((f != nil && f.WriteOnly) || !Same(valueAt(prior, at), valueAt(planned, at))) {
 			names = append(names, at[0].Name())
 		}
 	}

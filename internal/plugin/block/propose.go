@@ -8,6 +8,7 @@ import (
 
 // Propose returns the state that a plugin is asked to plan from: the configuration, with what the
 // vendor has chosen in each place that it leaves to the vendor. prior may be null.
+// It has the write-only values too: SDKv2 shows a resource only what is proposed, and takes them out itself.
 func (b *Block) Propose(prior, config cty.Value) cty.Value {
 	if !isPresent(config) {
 		return config
@@ -26,8 +27,6 @@ func attributeOf(object cty.Value, name string, f *Field) cty.Value {
 
 func (f *Field) propose(prior, config cty.Value) cty.Value {
 	switch {
-	case f.WriteOnly:
-		return cty.NullVal(f.Type)
 	case f.Computed && config.IsNull():
 		if f.Optional && f.hasArguments(prior) {
 			return config // An earlier configuration has set it, and this one takes it back.

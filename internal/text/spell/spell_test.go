@@ -1,6 +1,9 @@
 package spell
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestNearest(t *testing.T) {
 	names := []string{"datadog_monitor", "monitor_id", "monitor_ids", "serial", "name", "rule"}
@@ -22,5 +25,15 @@ func TestCount(t *testing.T) {
 		if got := Count(n, "file"); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestApartShowsWhereLongValuesPart(t *testing.T) {
+	long, near := strings.Repeat("é", 200), strings.Repeat("é", 20)
+	if a, b := Apart(long+"\n", long); a != "…"+near+`\n"` || b != "…"+near+`"` {
+		t.Errorf("got %s and %s", a, b)
+	}
+	if a, b := Apart("x"+long, 7); a != Brief("x"+long) || b != "7" {
+		t.Errorf("got %s and %s", a, b)
 	}
 }
