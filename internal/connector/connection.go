@@ -29,7 +29,7 @@ type connection struct {
 	converge converge.Checker
 	private  privateState
 
-	// inputs is a checksum of all that a write would be made of.
+	// inputs is a checksum of all that a write would be made of, or allowed by.
 	inputs string
 	// found is set once a read has filled status.
 	found bool
@@ -93,7 +93,10 @@ func (c *connection) connect(ctx context.Context) (err error) {
 		return nil // The next reconcile compares the inputs as they were at first.
 	}
 	// What cannot be encoded only makes a change go unnoticed, and so wait for the back-off.
-	encoded, _ := json.Marshal([]any{c.Sent, c.Deleting, meta.GetExternalName(c.Resource), c.Setup.Credentials(), c.Setup.Settings()})
+	encoded, _ := json.Marshal([]any{
+		c.Sent, c.Deleting, meta.GetExternalName(c.Resource), c.Setup.Credentials(), c.Setup.Settings(),
+		c.policies, c.Resource.GetAnnotations()[replaceAnnotation],
+	})
 	sum := sha256.Sum256(encoded)
 	c.inputs = string(sum[:])
 
