@@ -149,6 +149,7 @@ func anIDIsAnArgument(m team) {
 	crate := m.ready("Crate", "labelled", "", "forProvider: {name: labelled}")
 	objects := map[string]rig.Object{
 		"blue":                          m.ready("Sticker", "plain", "", "forProvider: {id: blue, name: plain, note: first}"),
+		"gold":                          m.ready("Badge", "worn", externalName+": gold", "forProvider: {name: worn, note: first}"),
 		large:                           m.ready("Ticket", "large", "", "forProvider: {id: "+large+", name: large, note: first}"),
 		"of-" + crate.ExternalName(m.t): m.ready("Sticker", "label", "", "forProvider: {idRef: {name: labelled}, name: label, note: first}"),
 	}

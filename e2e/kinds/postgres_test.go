@@ -135,6 +135,7 @@ func anObservedObjectSaysWhatWouldChange(m team) {
 	// The takeover does just what was said.
 	role.Patch(m.t, `{"spec": {"managementPolicies": ["*"], "forProvider": {"connectionLimit": 5}}}`)
 	m.answers(role, "select rolconnlimit, rolcreatedb, rolinherit from pg_roles where rolname = 'theirs'", "5|t|f")
+	role.WaitEvent(m.t, "Updated", "Changed "+change)
 	role.WaitCondition(m.t, "Converged", "True")
 
 	role.Patch(m.t, `{"spec": {"managementPolicies": ["Observe", "Create", "Delete"], "forProvider": {"connectionLimit": 6}}}`)
@@ -188,6 +189,16 @@ func aKindIsReplacedByDefault(m team) {
 	o.Patch(m.t, `{"metadata": {"annotations": {"`+replace+`": "false"}}, "spec": {"forProvider": {"grantRole": "red"}}}`)
 	o.WaitCondition(m.t, "Synced", "False", "requires replacing")
 	m.answers(o, groups, "blue")
+
+	// With no state, as after an upgrade from the CLI, it is not known to have agreed with its spec.
+	m.restart(func() {
+		m.loseStates()
+		o.Patch(m.t, `{"metadata": {"annotations": {"`+replace+`": null}}, "spec": {"forProvider": {"withAdminOption": true}}}`)
+	})
+	o.WaitCondition(m.t, "Synced", "False", "withAdminOption", "requires replacing")
+	m.answers(o, groups, "blue")
+	m.annotate(o, replace, `"true"`)
+	m.answers(o, groups, "red")
 }
 
 func aSelectorKeepsNamespacesOut(m team) {

@@ -9,6 +9,8 @@ func aReplacementIsFollowed(m team) {
 	tank := m.ready("Tank", "follower", "", "forProvider: {name: follower, crateIdRef: {name: moved}, "+pumps+"}")
 	reporter := m.ready("Tank", "reporter", `typedref.github.io/follow: "false"`,
 		"forProvider: {name: reporter, crateIdRef: {name: moved}, "+pumps+"}")
+	chained := m.ready("Pebble", "chained", mayReplace, "forProvider: {name: chained, zoneRef: {name: moved}}")
+	fixed := m.ready("Pebble", "fixed", "", "forProvider: {name: fixed, zoneRef: {name: moved}}")
 	old := crate.ExternalName(m.t)
 	refuses := func(parts ...string) {
 		m.t.Helper()
@@ -29,6 +31,9 @@ func aReplacementIsFollowed(m team) {
 	crate.WaitReady(m.t)
 	crate.WaitEvent(m.t, "Replaced", `spec.forProvider.zone from "north" to "south"`)
 	m.item(tank, "follower", "crate_id", id)
+	m.item(chained, "chained", "zone", id)
+	fixed.WaitCondition(m.t, "References", "False", "replace")
+	m.item(fixed, "fixed", "zone", old)
 	m.provider.Reconcile(m.t, reporter)
 	reporter.WaitCondition(m.t, "References", "False", id)
 	m.item(reporter, "reporter", "crate_id", old)
@@ -45,6 +50,26 @@ func whatOnlyHasAStateIsReplaced(m team) {
 	m.item(o, "rolled", "zone", "east")
 	o.WaitReady(m.t)
 	m.rests(o, "rolled", "PUT DELETE PUT DELETE PUT")
+}
+
+// No read would find the old one gone.
+func aReplacementGoesOnAfterARestart(m team) {
+	o := m.ready("Pebble", "halfway", mayReplace, "forProvider: {name: halfway, zone: north}")
+	old := m.item(o, "halfway", "zone", "north")
+	m.edit(o, `"zone": "south", "note": "refuse"`)
+	o.WaitCondition(m.t, "Synced", "False", "refused")
+	// Paused, it tries nothing while the provider is killed.
+	m.annotate(o, "crossplane.io/paused", `"true"`)
+	o.WaitField(m.t, "metadata.annotations[typedref.github.io/creating]", "")
+	m.restart(func() {
+		m.edit(o, `"zone": "north", "note": "again"`)
+		m.annotate(o, "crossplane.io/paused", "null")
+	})
+	id := m.item(o, "halfway", "note", "again")
+	o.WaitField(m.t, "status.atProvider.serial", `"`+id+`"`)
+	if id == old {
+		m.t.Error("the deleted object has been updated")
+	}
 }
 
 // The vendor keeps a code in capitals.

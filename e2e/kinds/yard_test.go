@@ -15,7 +15,12 @@ const yard = `
 resources:
   yard_crate: {kind: Crate, shortGroup: test, externalName: {attribute: uuid}}
   yard_bin: {kind: Bin, shortGroup: test}
-  yard_pebble: {kind: Pebble, shortGroup: test}
+  yard_pebble:
+    kind: Pebble
+    shortGroup: test
+    references:
+      zone: {terraformName: yard_crate}
+  yard_badge: {kind: Badge, shortGroup: test, externalName: {parameter: id}}
   yard_sticker:
     kind: Sticker
     shortGroup: test
@@ -52,7 +57,7 @@ func TestYard(t *testing.T) {
 		"blocks": blocksAndTimeouts, "invalid": mistakesAreNamedBeforeAnyCall, "write-only": writeOnlyArgumentsAreSentWhenTheyChange,
 		"replaced": aReplacementIsFollowed, "stateless": whatOnlyHasAStateIsReplaced, "futile": aFutileReplacementIsNotRepeated,
 		"undeletable": aReplacementWaitsForTheDeletion, "locked": anEditLetsADeletionThrough,
-		"restless": aNameThatEachReadChangesComesToRest,
+		"halfway": aReplacementGoesOnAfterARestart, "restless": aNameThatEachReadChangesComesToRest,
 	})
 }
 

@@ -9,10 +9,13 @@ import (
 )
 
 // Shelf serves the kind "item" of a made-up vendor, whose client chooses the IDs.
-// It keeps a code in capitals, and does not delete an item whose lock is "on".
+// It keeps a code in capitals, refuses the note "refuse", and does not delete an item whose lock is "on".
 func Shelf(t testing.TB) *Server {
 	s := newServer(t)
 	s.handle("PUT /items/{id}", func(r *http.Request, o object) (any, error) {
+		if o["note"] == "refuse" {
+			return nil, errors.New("refused")
+		}
 		if code, has := o["code"].(string); has {
 			o["code"] = strings.ToUpper(code)
 		}

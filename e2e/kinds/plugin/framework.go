@@ -48,6 +48,9 @@ func (framework) Resources(context.Context) []func() resource.Resource {
 		},
 
 		func() resource.Resource {
+			return &thing{name: "badge", key: "id", keySchema: schema.StringAttribute{Optional: true, Computed: true}}
+		},
+		func() resource.Resource {
 			return importable{&thing{name: "sticker", key: "id", keySchema: schema.StringAttribute{Required: true}}}
 		},
 		func() resource.Resource {

@@ -82,7 +82,7 @@ func (t *thing) write(ctx context.Context, problems *diag.Diagnostics, config tf
 
 func (t *thing) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	resp.State.Raw = req.Plan.Raw
-	if t.keySchema.IsComputed() {
+	if text(ctx, req.Plan, t.key) == "" {
 		key := rand.Text()
 		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root(t.key), key)...)
 		if resp.Identity != nil {
@@ -90,6 +90,9 @@ func (t *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 		}
 	}
 	t.write(ctx, &resp.Diagnostics, req.Config, resp.State)
+	if resp.Diagnostics.HasError() {
+		resp.State.RemoveResource(ctx)
+	}
 }
 
 func (t *thing) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
