@@ -142,7 +142,6 @@ func anImportThatFindsNothing(m team) {
 }
 
 func anIDIsAnArgument(m team) {
-	const large = "9007199254740993"
 	if m.try("Sticker", "bare", "", "forProvider: {name: bare}") == nil {
 		m.t.Error("a sticker needs no id")
 	}
@@ -150,7 +149,7 @@ func anIDIsAnArgument(m team) {
 	objects := map[string]rig.Object{
 		"blue":                          m.ready("Sticker", "plain", "", "forProvider: {id: blue, name: plain, note: first}"),
 		"gold":                          m.ready("Badge", "worn", externalName+": gold", "forProvider: {name: worn, note: first}"),
-		large:                           m.ready("Ticket", "large", "", "forProvider: {id: "+large+", name: large, note: first}"),
+		largeID:                         m.ready("Ticket", "large", "", "forProvider: {id: "+largeID+", name: large, note: first}"),
 		"of-" + crate.ExternalName(m.t): m.ready("Sticker", "label", "", "forProvider: {idRef: {name: labelled}, name: label, note: first}"),
 	}
 	m.shelf.Seed("item", `{"id": "7", "name": "seven", "note": "theirs"}`)

@@ -43,6 +43,7 @@ func TestPostgreSQL(t *testing.T) {
 		"write-only": aWriteOnlyPasswordIsRotated, "keys": anApplicationGetsItsKeys, "events": eventsTellAnEditFromDrift,
 		"dry-run": anObservedObjectSaysWhatWouldChange, "late": lateInitIsTheAuthorsChoice, "cascade": dropCascadeCountsLate,
 		"grant": aKindIsReplacedByDefault, "tenant": aSelectorKeepsNamespacesOut,
+		"secret": aSecretGoesFromOneRoleToAnother, "owned": aSchemaGetsItsOwner,
 	})
 }
 

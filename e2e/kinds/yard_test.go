@@ -57,6 +57,8 @@ func TestYard(t *testing.T) {
 		"blocks": blocksAndTimeouts, "invalid": mistakesAreNamedBeforeAnyCall, "write-only": writeOnlyArgumentsAreSentWhenTheyChange,
 		"replaced": aReplacementIsFollowed, "stateless": whatOnlyHasAStateIsReplaced, "futile": aFutileReplacementIsNotRepeated,
 		"undeletable": aReplacementWaitsForTheDeletion, "locked": anEditLetsADeletionThrough,
+		"any-field": anyFieldIsFilled, "waiting": aDeclaredReferenceWaitsAndFollows, "mistakes": mistakesInReferencesAreNamed,
+		"selected": selectorsAndConfigMapsFillFields, "cycle": aCycleIsAnError, "ordered": declaredReferencesOrderDeletion,
 		"halfway": aReplacementGoesOnAfterARestart, "restless": aNameThatEachReadChangesComesToRest,
 	})
 }

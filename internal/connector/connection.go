@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"maps"
+	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
@@ -13,7 +15,9 @@ import (
 	"github.com/typedref/typedref/internal/connector/converge"
 	"github.com/typedref/typedref/internal/connector/lateinit"
 	"github.com/typedref/typedref/internal/connector/operation"
+	"github.com/typedref/typedref/internal/connector/referenced"
 	"github.com/typedref/typedref/internal/connector/secrets"
+	"github.com/typedref/typedref/internal/live/session"
 	"github.com/typedref/typedref/internal/object"
 	"github.com/typedref/typedref/internal/schema/fieldspec"
 )
@@ -79,6 +83,9 @@ func (c *connection) connect(ctx context.Context) (err error) {
 	if err := c.checkSpec(ctx); err != nil {
 		return err
 	}
+	if err := c.readReferenced(); err != nil {
+		return err
+	}
 	if err := c.readSecrets(ctx); err != nil {
 		return err
 	}
@@ -101,7 +108,7 @@ func (c *connection) connect(ctx context.Context) (err error) {
 	c.inputs = string(sum[:])
 
 	if c.Memory.Digested != c.inputs {
-		c.Memory.Digests, c.Memory.Digested = converge.Digests(c.Resource), c.inputs
+		c.Memory.Digests, c.Memory.Digested = converge.Digests(c.Resource, c.referenced.Digests), c.inputs
 	}
 	c.Digests = c.Memory.Digests
 	return nil
@@ -125,7 +132,16 @@ func (c *connection) readSecrets(ctx context.Context) error {
 	if err != nil {
 		return c.Refusal.unlessDeleting(err)
 	}
-	return c.Secrets.Read(ctx, uses)
+	return c.Secrets.Read(ctx, append(uses, c.referenced.Uses...))
+}
+
+func (c *connection) readReferenced() (err error) {
+	if len(session.Declared(c.Resource)) == 0 {
+		return nil
+	}
+	c.referenced, err = referenced.Read(c.Kube.Scheme(), c.Resource, c.Carried)
+	c.lateInit.Given = slices.Collect(maps.Keys(c.referenced.Digests))
+	return c.Refusal.unlessDeleting(err)
 }
 
 // A validator is the plugin, as late initialization asks it.

@@ -57,6 +57,7 @@ func (j *Job) readManifest(parameters map[string]any) error {
 			spec.InitProvider().AddEmpties(parameters, object.InTerraform)
 		}
 		j.Escapes.unescape(parameters)
+		j.referenced.Set(parameters)
 	}
 	j.Carried.HideFolded(parameters)
 	return nil

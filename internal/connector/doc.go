@@ -11,6 +11,7 @@
 //	numbers     digits that a float64 would lose, in both directions
 //	carried     fields that have no Go type of their own
 //	secrets     the Secrets of the spec and of the provider's settings
+//	referenced  the values of spec.references
 //	redact      keeps those out of messages
 //	template    keeps text from being evaluated
 //	lateinit    what the spec takes over from the vendor

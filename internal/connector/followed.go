@@ -13,6 +13,7 @@ import (
 
 	"github.com/typedref/typedref/internal/connector/carried"
 	"github.com/typedref/typedref/internal/connector/numbers"
+	"github.com/typedref/typedref/internal/connector/referenced"
 	"github.com/typedref/typedref/internal/live/session"
 	"github.com/typedref/typedref/internal/object"
 	"github.com/typedref/typedref/internal/text/spell"
@@ -82,6 +83,8 @@ func (m moves) idOf(ctx context.Context, tr resource.Terraformed) (id string) {
 	}
 	parameters, err := tr.GetParameters()
 	if err == nil {
+		values, _ := referenced.Read(m.connector.Kube.Scheme(), tr, m.job.Carried) // Connecting reports the error.
+		values.Set(parameters)
 		parameters, err = cfg.ApplyTFConversions(parameters, config.ToTerraform)
 	}
 	if err != nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/typedref/typedref/internal/connector/numbers"
 	"github.com/typedref/typedref/internal/connector/operation"
 	"github.com/typedref/typedref/internal/connector/redact"
+	"github.com/typedref/typedref/internal/connector/referenced"
 	"github.com/typedref/typedref/internal/connector/secrets"
 	"github.com/typedref/typedref/internal/connector/template"
 	"github.com/typedref/typedref/internal/live/secret"
@@ -66,6 +67,8 @@ type Job struct {
 	outbound numbers.Outbound
 	inbound  *numbers.Inbound
 
+	// referenced has the values of spec.references.
+	referenced referenced.Values
 	// keepsName is set during a read that is not to change the external name.
 	keepsName bool
 	// triedID is the last that the route has asked for.

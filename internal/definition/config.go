@@ -40,8 +40,9 @@ type Config struct {
 	OrderDeletion bool     `yaml:"orderDeletion"`
 	WithoutHooks  []string `yaml:"withoutHooks"`
 
-	Integers          string `yaml:"integers"`
-	RequireReferences bool   `yaml:"requireReferences"`
+	Integers           string `yaml:"integers"`
+	RequireReferences  bool   `yaml:"requireReferences"`
+	ManifestReferences bool   `yaml:"manifestReferences"`
 
 	// These need Plugin.
 	ObjectBlocks      bool  `yaml:"objectBlocks"`

@@ -43,6 +43,8 @@ type Config struct {
 	Follow, OrderDeletion bool
 	// RequireReferences checks required fields that have references at admission.
 	RequireReferences bool
+	// ManifestReferences gives each kind spec.references.
+	ManifestReferences bool
 	// Direct has the provider talk to its plugin itself, as a whole provider always does.
 	Direct bool
 	// CRDs adds deepcopy functions and CRDs.

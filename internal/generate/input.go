@@ -99,6 +99,10 @@ func (c Config) hookSet() (wire.Set, error) {
 	if err == nil && c.Follow && !on.Has(wire.PersistReferences) {
 		err = errors.Errorf("following references needs the hook %s: leave that on, or do not ask to follow", wire.PersistReferences)
 	}
+	if err == nil && c.ManifestReferences && (!on.Has(wire.PersistReferences) || !on.Has(wire.Guard)) {
+		err = errors.Errorf("manifest references need the hooks %s and %s: leave them on, or do not ask for manifest references",
+			wire.PersistReferences, wire.Guard)
+	}
 	if err == nil && (c.isWhole() || c.Direct) && !on.Has(wire.Guard) {
 		err = errors.Errorf("a provider that talks to its plugin directly needs the hook %s: leave it on", wire.Guard)
 	}

@@ -28,6 +28,7 @@ func (c *Config) AddProject(p *project.Project) {
 	c.Follow = c.Follow || p.Config.Follow
 	c.OrderDeletion = c.OrderDeletion || p.Config.OrderDeletion
 	c.RequireReferences = c.RequireReferences || p.Config.RequireReferences
+	c.ManifestReferences = c.ManifestReferences || p.Config.ManifestReferences
 }
 
 // PlanAlone plans a project without its tree. It takes the scope that has the

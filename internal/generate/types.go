@@ -26,7 +26,8 @@ func renderTypes(ctx context.Context, in input, formatter gofile.Formatter, plan
 		c := upjetgen.Config{
 			Scope: s, Plan: plans[i], Header: in.header, AtomicSets: in.hooks.Has(wire.AtomicSets),
 			TypedValues: in.hooks.Has(wire.TypedValues), RequireReferences: in.RequireReferences, Whole: whole, Direct: in.direct,
-			Kept: in.inv.kept, Declared: in.inv.declared, HasHandWritten: in.disk.HasHandWritten,
+			ManifestReferences: in.ManifestReferences,
+			Kept:               in.inv.kept, Declared: in.inv.declared, HasHandWritten: in.disk.HasHandWritten,
 		}
 		if in.Standalone {
 			c.FeaturesPackage = crossplaneFeatures
@@ -81,7 +82,7 @@ func finishFile(f upjetgen.File, hooks wire.Set, formatter gofile.Formatter) par
 		}
 		return formatted(formatter, f.Resource, f.Name, src)
 	case upjetgen.Controller:
-		kind := wire.Kind{Converts: f.Converts, Secrets: f.Secrets, ConfigMaps: f.ConfigMaps}
+		kind := wire.Kind{Converts: f.Converts, Secrets: f.Secrets, ConfigMaps: f.ConfigMaps || f.Declares, Declares: f.Declares}
 		for _, carriage := range f.Carried {
 			_, secretRef := carriage.Split()
 			kind.NeedsConnector = kind.NeedsConnector || secretRef != ""

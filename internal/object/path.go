@@ -2,6 +2,7 @@ package object
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -59,6 +60,18 @@ func (s Step) InList() bool {
 // IsEvery reports whether the step is Every.
 func (s Step) IsEvery() bool {
 	return s.kind == everyStep
+}
+
+// KeyOf returns a step as the key of a map. A path's text does not tell an index from a key that is a number.
+func KeyOf(s Step) string {
+	switch s.kind {
+	case everyStep:
+		return "*"
+	case indexStep:
+		return strconv.Itoa(s.index)
+	default:
+		return s.name
+	}
 }
 
 func (s Step) leadsAs(other Step) bool {

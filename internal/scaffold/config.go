@@ -93,7 +93,7 @@ func (c Config) keys(start project.Config, s project.Schema, from origin) ([]edi
 		keys = append(keys, forced("provider", c.Provider))
 	}
 	if !slices.Contains(start.WithoutHooks, "persist-references") {
-		keys = append(keys, key("follow", "true"))
+		keys = append(keys, key("follow", "true"), key("manifestReferences", "true"))
 	}
 	if !start.KeepFloat64 {
 		keys = append(keys, key("integers", definition.IntegerIDs))

@@ -73,6 +73,11 @@ func RequireReferences() Option {
 	return Option{func(s *settings) { s.RequireReferences = true }}
 }
 
+// ManifestReferences gives each kind the field spec.references, by which users fill any field from other objects.
+func ManifestReferences() Option {
+	return Option{func(s *settings) { s.ManifestReferences = true }}
+}
+
 // WarnOnDropped makes warnings of the references that plain upjet accepts and
 // that never work there. It suits providers that inject references from docs.
 func WarnOnDropped() Option {

@@ -59,3 +59,8 @@ func Append[V Value, R, S any](r *Pass, path string, values *[]V, refs *[]R, sel
 func Map[V Value, R any](r *Pass, path string, values *map[string]V, refs *map[string]*R, from *Source, at ...Step) {
 	pass.Map(&r.pass, path, values, refs, from.source, at...)
 }
+
+// Declared resolves the object's spec.references. It comes after the others, and needs the kind's method DeclaredReferences.
+func Declared(r *Pass) {
+	pass.Declared(&r.pass)
+}

@@ -51,10 +51,13 @@ func tank() *schema.Resource {
 	return &schema.Resource{
 		Schema: map[string]*schema.Schema{
 			"name": {Type: schema.TypeString, Required: true}, "lock": text(), "note": text(), "crate_id": text(),
-			"source": {Type: schema.TypeString, Optional: true, ValidateFunc: validation.StringInSlice([]string{"crate_id"}, false)},
-			"code":   {Type: schema.TypeString, Optional: true, ForceNew: true},
-			"filter": {Type: schema.TypeList, Optional: true, MaxItems: 1, Elem: &schema.Resource{Schema: filter}},
-			"pump":   {Type: schema.TypeList, Required: true, MinItems: 2, MaxItems: 3, Elem: &schema.Resource{Schema: pump}},
+			"tickets":   {Type: schema.TypeList, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}},
+			"ticket_id": {Type: schema.TypeInt, Optional: true},
+			"labels":    {Type: schema.TypeMap, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}},
+			"source":    {Type: schema.TypeString, Optional: true, ValidateFunc: validation.StringInSlice([]string{"crate_id"}, false)},
+			"code":      {Type: schema.TypeString, Optional: true, ForceNew: true},
+			"filter":    {Type: schema.TypeList, Optional: true, MaxItems: 1, Elem: &schema.Resource{Schema: filter}},
+			"pump":      {Type: schema.TypeList, Required: true, MinItems: 2, MaxItems: 3, Elem: &schema.Resource{Schema: pump}},
 		},
 		Timeouts: &schema.ResourceTimeout{Create: new(time.Minute), Delete: new(time.Minute)},
 		CustomizeDiff: func(_ context.Context, d *schema.ResourceDiff, _ any) error {
@@ -82,6 +85,9 @@ func tankTexts() []string {
 
 func writeTank(ctx context.Context, d *schema.ResourceData, api any) diag.Diagnostics {
 	sent := item{"mesh": fmt.Sprint(d.Get("filter.0.mesh_size")), "timeout": remaining(ctx)}
+	for _, name := range []string{"tickets", "ticket_id", "labels", "pump"} {
+		sent[name] = fmt.Sprint(d.Get(name))
+	}
 	for _, name := range tankTexts() {
 		sent[name] = d.Get(name).(string)
 	}

@@ -35,6 +35,8 @@ type Fields struct {
 	secrets      []Secret
 	// sensitive has those of secrets, and then the ones that upjet does carry.
 	sensitive []string
+	// mapping is upjet's, of the latter.
+	mapping map[string]string
 }
 
 // A Secret is a sensitive field that upjet does not know of.
@@ -48,7 +50,7 @@ type Secret struct {
 
 // Of returns the fields of a resource's kind.
 func Of(tr resource.Terraformed, block *schema.Resource) *Fields {
-	f := &Fields{block: block}
+	f := &Fields{block: block, mapping: tr.GetConnectionDetailsMapping()}
 	var carriages map[string]string
 	if kind, ok := tr.(carrier); ok {
 		carriages = kind.TypedrefFields()
@@ -65,7 +67,7 @@ func Of(tr resource.Terraformed, block *schema.Resource) *Fields {
 			f.sensitive = append(f.sensitive, attribute)
 		}
 	}
-	for attribute := range tr.GetConnectionDetailsMapping() {
+	for attribute := range f.mapping {
 		f.sensitive = append(f.sensitive, tfschema.Normalize(attribute))
 	}
 	return f

@@ -40,6 +40,37 @@ func fieldFor(holder object.Node, attribute string) object.Node {
 	return holder.GoField(name.NewFromSnake(attribute).Camel + "SecretRef")
 }
 
+// InTerraform returns the place of a field of the spec, with Terraform's names and the CRD's shape.
+func (f *Fields) InTerraform(field object.Node) object.Path {
+	at := field.Path(object.InTerraform)
+	if field.Name(object.InTerraform) != "" || !strings.HasSuffix(field.StructField().Name, "SecretRef") {
+		return at
+	}
+
+	for _, attribute := range f.sensitive {
+		n := tfschema.At(attribute)
+		if n.Parent() == at.Attribute() && strings.EqualFold(f.secretRefOf(attribute), field.StructField().Name) {
+			return at.Then(object.Field(n.Name))
+		}
+	}
+	return at.Then(object.Field(field.Name(object.InManifest)))
+}
+
+// secretRefOf returns the name of a sensitive attribute's field, in Go or in the manifest.
+func (f *Fields) secretRefOf(attribute string) string {
+	for _, s := range f.secrets {
+		if s.Attribute == attribute {
+			return s.GoField
+		}
+	}
+	for pattern, field := range f.mapping {
+		if tfschema.Normalize(pattern) == attribute {
+			return tfschema.At(tfschema.Normalize(field)).Name
+		}
+	}
+	return ""
+}
+
 // A Holder is one block of the spec.
 type Holder struct {
 	object.Node

@@ -27,7 +27,9 @@ type Turn struct {
 	// over the object is drift, and must not become what the spec asks for.
 	Once bool
 	// Traits have the author's own choices, which come before that.
-	Traits  fieldspec.Traits
+	Traits fieldspec.Traits
+	// Given has the attributes that the spec fills in another way, and that are never taken over.
+	Given   []string
 	Record  *applied.Record
 	Memory  *operation.Memory
 	Carried *carried.Fields
@@ -64,6 +66,9 @@ func (t *Turn) HasTurn() bool {
 }
 
 func (t *Turn) isDue(attribute string) bool {
+	if slices.Contains(t.Given, attribute) {
+		return false
+	}
 	if on := t.Traits.LateInitOf(attribute); on != nil {
 		return t.Allowed && *on
 	}

@@ -3,6 +3,7 @@ package secrets
 import (
 	"encoding/json"
 	"maps"
+	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
@@ -33,6 +34,9 @@ func (s *Spec) compare() *comparison {
 	for _, use := range s.uses {
 		if use.isInitial() {
 			continue
+		}
+		if use.Value == nil && use.compose != nil && !slices.ContainsFunc(s.kept, func(k Use) bool { return k.Field == use.Field }) {
+			continue // Its target is optional, and missing.
 		}
 		if use.Value == nil { // The object is only observed, and its Secret is missing.
 			s.compared = &comparison{next: last}

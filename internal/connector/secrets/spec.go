@@ -99,6 +99,9 @@ func (s *Spec) NeededToUpdate() error {
 }
 
 func (s *Spec) read(ctx context.Context, use Use) (any, error) {
+	if use.compose != nil {
+		return s.readComposed(ctx, use)
+	}
 	stored, err := s.Guard.Watch(client.ObjectKeyFromObject(s.Resource), use.Ref.Secret(), func() (*corev1.Secret, error) {
 		return s.Reads.Secret(ctx, use.Ref.Secret())
 	})
@@ -119,6 +122,17 @@ func (s *Spec) read(ctx context.Context, use Use) (any, error) {
 		return nil, errors.Errorf("%s %v", use.Ref, err)
 	}
 	return v, nil
+}
+
+func (s *Spec) readComposed(ctx context.Context, use Use) (any, error) {
+	s.sources[use.at.String()] = use.asks
+	v, err := use.compose(func(ref secret.Ref) (string, error) {
+		v, err := s.read(ctx, Use{Field: use.Field, Ref: ref, at: use.at, upjets: true})
+		text, _ := v.(string)
+		return text, err
+	})
+	s.Hidden.Add(redact.TextsOf(v)...)
+	return v, err
 }
 
 // check returns the value as Terraform is to get it. Its errors go on from the key's name.

@@ -30,6 +30,17 @@ type Use struct {
 	schema *schema.Schema
 	// upjets is set when upjet fills the attribute, and element when that is a list.
 	upjets, element, asJSON bool
+	// compose is set in place of Ref, and asks is a checksum of all that it takes but the Secrets.
+	compose Composer
+	asks    string
+}
+
+// A Composer makes a value of any number of Secrets' keys.
+type Composer func(read func(secret.Ref) (string, error)) (any, error)
+
+// Composed returns the use of a sensitive field that spec.references fills.
+func Composed(field, asks string, at object.Path, s *schema.Schema, compose Composer) Use {
+	return Use{Field: field, at: at, schema: s, compose: compose, asks: asks}
 }
 
 // At returns its place in Terraform's configuration.

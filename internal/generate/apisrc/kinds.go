@@ -8,6 +8,9 @@ import (
 	tjtypes "github.com/crossplane/upjet/v2/pkg/types"
 )
 
+// SpecPackage has the type of spec.references.
+const SpecPackage = "github.com/typedref/typedref/pkg/spec"
+
 const (
 	corePackage = tjtypes.PackagePathXPCommonAPIs
 	metaPackage = "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -34,6 +37,8 @@ type Kind struct {
 	Role Role
 	// Skipped is set when the author has turned generated methods off.
 	Skipped bool
+	// Declares is set when it has spec.references.
+	Declares bool
 }
 
 // Kinds returns the package's kinds and their lists, in order.
@@ -41,10 +46,20 @@ func (p *Package) Kinds() []Kind {
 	var kinds []Kind
 	for _, name := range slices.Sorted(maps.Keys(p.types)) {
 		if role := p.roleOf(p.types[name]); role != noRole {
-			kinds = append(kinds, Kind{Name: name, Role: role, Skipped: p.types[name].skipped})
+			kinds = append(kinds, Kind{Name: name, Role: role, Skipped: p.types[name].skipped, Declares: p.declares(p.types[name])})
 		}
 	}
 	return kinds
+}
+
+func (p *Package) declares(t *typeDecl) bool {
+	spec := p.local(t.fieldType("Spec"))
+	list, isList := spec.fieldType("References").(*ast.ArrayType)
+	if !isList {
+		return false
+	}
+	element, isImported := list.Elt.(*ast.SelectorExpr)
+	return isImported && imports(spec.file, typeName(element.X), SpecPackage)
 }
 
 func (p *Package) roleOf(t *typeDecl) Role {

@@ -20,6 +20,8 @@ type resolversData struct {
 	Kinds                    []kindData
 	// Begin is the function of package resolve that starts a resolver.
 	Begin string
+	// Spec is the qualifier of the package of spec.references.
+	Spec string
 }
 
 type kindData struct {
@@ -28,6 +30,8 @@ type kindData struct {
 	Resolve, Append []statement
 	// Targets has the kinds that it refers to, when deletion is ordered.
 	Targets []string
+	// Declares is set when it has spec.references, and OrdersDeletion when it is to say which kinds it refers to.
+	Declares, OrdersDeletion bool
 }
 
 // A statement is a call to package resolve, or a block of more statements.
@@ -73,7 +77,10 @@ func resolvers(in Input, out *Output) error {
 			errs = append(errs, errors.Wrapf(err, "%s in %s", kind.Name, in.Source.Dir))
 		}
 		out.Kinds[kind.Name] = written
-		if k.Resolve != nil || k.Append != nil {
+		if k.Declares {
+			data.Spec = sources.imports.Qualifier(apisrc.SpecPackage)
+		}
+		if k.Resolve != nil || k.Append != nil || k.Declares {
 			data.Kinds = append(data.Kinds, k)
 		}
 	}
@@ -85,8 +92,12 @@ func resolvers(in Input, out *Output) error {
 }
 
 func resolverOf(in Input, kind apisrc.Kind, sources *sourceTable) (kindData, Kind, error) {
-	k := kindData{Name: kind.Name}
+	k := kindData{Name: kind.Name, Declares: kind.Declares}
 	own := kind.Skipped || in.Source.MethodFile(kind.Name, "ResolveReferences") != ""
+	if own && kind.Declares {
+		return k, Kind{}, errors.New("it has a hand-written ResolveReferences, which would pass over spec.references: " +
+			"remove that method to have it generated, or do not ask for manifest references")
+	}
 	fields, err := in.Source.References(kind.Name)
 	if own && err != nil {
 		return k, Kind{}, nil //nolint:nilerr // The author's resolver may handle what ours cannot.
@@ -105,6 +116,7 @@ func resolverOf(in Input, kind apisrc.Kind, sources *sourceTable) (kindData, Kin
 	}
 	if in.OrderDeletion && !own {
 		k.Targets = slices.Compact(slices.Sorted(slices.Values(w.targets)))
+		k.OrdersDeletion = len(k.Targets) > 0 || k.Declares
 	}
 	return k, Kind{Resolved: slices.Sorted(slices.Values(w.resolved)), Appends: k.Append != nil, Tracked: w.tracked}, stderrors.Join(w.errs...)
 }

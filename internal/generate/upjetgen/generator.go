@@ -35,6 +35,8 @@ type Config struct {
 	TypedValues bool
 	// RequireReferences adds a rule for each required field that has a reference.
 	RequireReferences bool
+	// ManifestReferences adds spec.references.
+	ManifestReferences bool
 	// Whole, if set, adds a ProviderConfig and an example of each kind.
 	Whole *Whole
 	// Direct, if set, has the provider talk to its plugin itself.
@@ -92,6 +94,8 @@ type File struct {
 	Secrets bool
 	// ConfigMaps is set when it can refer to one.
 	ConfigMaps bool
+	// Declares is set when it has spec.references.
+	Declares bool
 }
 
 // Role tells apart the files that later stages treat differently.
@@ -185,6 +189,7 @@ func (g *Generator) generateResource(out *Output, name string, pkg *gotypes.Pack
 	configMaps := slices.ContainsFunc(g.bindings[name], func(b binding) bool { return slices.ContainsFunc(b.Targets, isConfigMap) })
 	for i := first; i < len(out.Files); i++ {
 		out.Files[i].Carried, out.Files[i].Secrets, out.Files[i].ConfigMaps = carried, secrets, configMaps
+		out.Files[i].Declares = g.declares(r)
 	}
 	g.sample(out, name)
 	return g.olderVersions(out, r)

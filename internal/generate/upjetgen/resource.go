@@ -13,6 +13,7 @@ import (
 	tjtypes "github.com/crossplane/upjet/v2/pkg/types"
 	"github.com/pkg/errors"
 
+	"github.com/typedref/typedref/internal/generate/apisrc"
 	"github.com/typedref/typedref/internal/repo/gofile"
 	"github.com/typedref/typedref/internal/repo/layout"
 	"github.com/typedref/typedref/internal/text/prose"
@@ -35,6 +36,13 @@ func (g *Generator) types(out *Output, name string, r *config.Resource, pkg *got
 	g.editFields(all, gen, r, g.changes[name])
 	editTraits(all, gen, r)
 	rules, warnings := g.rules(all, gen, r, g.bindings[name])
+	declared := ""
+	if g.declares(r) {
+		allowReferences(all, gen)
+		declared = imports.Qualifier(apisrc.SpecPackage)
+	} else if g.ManifestReferences {
+		warnings = append(warnings, "it gets no spec.references, since its other API versions could not hold them: keep one version to have them")
+	}
 	for _, w := range warnings {
 		out.Diagnostics = append(out.Diagnostics, reference.Diagnostic{Severity: reference.Warning, Resource: name, Message: w})
 	}
@@ -66,8 +74,14 @@ func (g *Generator) types(out *Output, name string, r *config.Resource, pkg *got
 		"XPCommonAPIsPackageAlias":   core,
 		"XPV2CommonAPIsPackageAlias": imports.Qualifier(tjtypes.PackagePathXPV2CommonAPIs),
 	})
-	if err == nil {
-		out.Files[len(out.Files)-1].Formatted = decls.String()
+	if err != nil {
+		return "", err
+	}
+
+	emitted := &out.Files[len(out.Files)-1]
+	emitted.Formatted = decls.String()
+	if declared != "" {
+		emitted.Content, err = withReferences(emitted.Content, declared)
 	}
 	return crd["ForProviderType"], err
 }

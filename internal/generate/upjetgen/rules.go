@@ -28,7 +28,11 @@ const (
 var upjetsRule = regexp.MustCompile(`rule="(.*)",message="(spec\.forProvider\.(.*) is a required parameter)"$`)
 
 // A rule is one that applies while the object may be created or updated.
-type rule struct{ test, message string }
+type rule struct {
+	test, message string
+	// field is the last name of the one that it requires.
+	field string
+}
 
 // rules returns the markers of the spec: upjet's, as far as an API server takes
 // them, and any for required references.
@@ -39,7 +43,7 @@ func (g *Generator) rules(all structs, gen tjtypes.Generated, r *config.Resource
 		// A rule cannot name a field that has no type.
 		isUntyped := func(f *fieldDecl) bool { return f.jsonName() == m[3] && f.inner == "JSON" }
 		if m != nil && !slices.ContainsFunc(all[gen.ForProviderType.Obj().Name()].fields, isUntyped) {
-			rules = append(rules, rule{strings.TrimPrefix(m[1], unmanaged), m[2]})
+			rules = append(rules, rule{strings.TrimPrefix(m[1], unmanaged), m[2], m[3]})
 		}
 	}
 	budget := ruleBudget
@@ -51,12 +55,19 @@ func (g *Generator) rules(all structs, gen tjtypes.Generated, r *config.Resource
 		case required.holder == nil:
 		case !required.repeated:
 			rules = append(rules, required.ofSpec())
+		case g.declares(r): // A rule on the block could not see spec.references.
 		case budget > repeatedCost:
 			budget -= repeatedCost
 			required.holder.comment += fmt.Sprintf(ruleMarker+"\n", required.anyOf("self"), required.message())
 		default:
 			warnings = append(warnings, fmt.Sprintf("%s is not checked at admission, since the CRD has as many rules as Kubernetes allows: "+
 				"omit or fold a block that has such a reference", b.Path))
+		}
+	}
+	if g.declares(r) {
+		budget--
+		for i := range rules {
+			rules[i] = rules[i].orReferenced()
 		}
 	}
 	if len(rules) > budget {
@@ -75,7 +86,9 @@ func merged(rules []rule) rule {
 		tests[i] = "(" + r.test + ")"
 		fields[i], _, _ = strings.Cut(r.message, " ")
 	}
-	return rule{"(" + strings.Join(tests, " && ") + ")", "one of these required parameters is missing: " + strings.Join(fields, ", ")}
+	return rule{
+		test: "(" + strings.Join(tests, " && ") + ")", message: "one of these required parameters is missing: " + strings.Join(fields, ", "),
+	}
 }
 
 // needsValue asks the author's schema, since the builder makes such a field optional.
@@ -160,7 +173,7 @@ func (q requirement) ofSpec() rule {
 		terms := slices.Concat([]string{"has(self.initProvider)"}, present, []string{"(" + q.anyOf(holder) + ")"})
 		test += " || (" + strings.Join(terms, " && ") + ")"
 	}
-	return rule{test, q.message()}
+	return rule{test, q.message(), q.choices[0]}
 }
 
 func (q requirement) message() string {

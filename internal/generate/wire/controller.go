@@ -20,6 +20,8 @@ type Kind struct {
 	NeedsConnector bool
 	// ConfigMaps is set when it can refer to one.
 	ConfigMaps bool
+	// Declares is set when it has spec.references.
+	Declares bool
 }
 
 // Controller applies the hooks that are on to a rendered controller file.
@@ -71,6 +73,10 @@ func Controller(name string, src []byte, on Set, kind Kind) (out []byte, warning
 				"exact.NewInitializer(mgr.GetClient()) from %s your reconciler's first initializer, or turn off the hook %s", exactPath, ExactNumbers))
 	}
 	if fields, names := connectorHooks(on); names != "" && !s.wireConnector(fields, g) {
+		if kind.Declares {
+			return nil, nil, errors.Errorf("the controller template calls none of upjet's connector constructors, "+
+				"so spec.references would never be sent: call the method of the same name on exact.Hooks{%s} from %s instead", fields, exactPath)
+		}
 		if kind.NeedsConnector {
 			return nil, nil, errors.Errorf("the controller template calls none of upjet's connector constructors, "+
 				"so a Secret of this kind would never be read: "+

@@ -14,9 +14,17 @@ const maxRemoved = 16
 // watchEmptied marks the fields that references have stopped filling. Terraform
 // is not sent an empty field, so one that it also computes keeps its values.
 func watchEmptied(states []state, verdicts []Verdict, entries []record.Entry) {
+	// The field of an item gets its values in that way now.
+	declared := map[string]bool{}
+	for _, s := range states {
+		if s.Item != "" {
+			declared[s.At] = true
+		}
+	}
+
 	for i := range states {
 		s, v := &states[i], &verdicts[i]
-		if s.Shape == Key || v.Err != nil || strings.HasPrefix(s.At, "spec.initProvider.") {
+		if s.Shape == Key || declared[s.At] || v.Err != nil || strings.HasPrefix(s.At, "spec.initProvider.") {
 			continue
 		}
 		left, gone, emptied := s.Values, s.was.Removed, s.was.Emptied
@@ -31,7 +39,7 @@ func watchEmptied(states []state, verdicts []Verdict, entries []record.Entry) {
 				continue
 			}
 			for _, e := range entries {
-				if e.Origin == record.Resolved && len(e.Values) > 0 && strings.HasPrefix(e.At, s.At+`["`) {
+				if e.Origin == record.Resolved && len(e.Values) > 0 && e.IsKey() && strings.HasPrefix(e.At, s.At+`["`) {
 					gone, emptied = append(slices.Clip(gone), e.Values...), true
 				}
 			}

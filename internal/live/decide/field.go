@@ -39,6 +39,11 @@ type Field struct {
 	// Fingerprint is set for an Append whose record is of version 1.
 	Fingerprint string
 	Lookup      Lookup
+
+	// Item is set for one target of spec.references. That is a One or a List whose values are only in the record.
+	Item string
+	// Formatted is set when those become part of a text, and Unseen when status does not show the field.
+	Formatted, Unseen bool
 }
 
 // A Target names an object as a reference does. Kind and Namespace may be empty,
@@ -224,12 +229,17 @@ type Verdict struct {
 }
 
 func (f *Field) inList() bool {
-	return f.At != f.Place
+	return f.At != f.Place && f.Item == ""
 }
 
 // tracksEdits is set for the shapes whose values always go with their references.
 func (f *Field) tracksEdits() bool {
-	return f.Shape == Append || f.Shape == Key
+	return f.isRecordedOnly() || f.Shape == Key
+}
+
+// isRecordedOnly is set when the spec never has the resolved values.
+func (f *Field) isRecordedOnly() bool {
+	return f.Shape == Append || f.Item != ""
 }
 
 // shaped makes the field's values of its targets'.
@@ -250,6 +260,9 @@ func (f *Field) shaped(values []string) []string {
 
 // parts undoes shaped, as far as that can be done.
 func (f *Field) parts(values []string) (parts []string) {
+	if f.Formatted {
+		return nil
+	}
 	if f.Shape != Join || f.Separator == "" {
 		return values
 	}

@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/typedref/typedref/internal/live/record"
@@ -47,9 +48,18 @@ func match(states []state, entries []record.Entry) {
 	if len(entries) == 0 {
 		return
 	}
-	free := make(map[string]*record.Entry, len(entries))
+	free, items := make(map[string]*record.Entry, len(entries)), map[[2]string]*record.Entry{}
 	for i := range entries {
-		free[entries[i].At] = &entries[i]
+		if e := &entries[i]; e.Item == "" {
+			free[e.At] = e
+		} else {
+			items[e.Key()] = e
+		}
+	}
+	for i := range states {
+		if s := &states[i]; s.Item != "" {
+			s.was = *cmp.Or(items[[2]string{s.At, s.Item}], &record.Entry{At: s.At}) // It takes no other's.
+		}
 	}
 	here := func(fits func(*state, *record.Entry) bool) {
 		for i := range states {

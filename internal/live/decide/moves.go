@@ -2,6 +2,7 @@ package decide
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/typedref/typedref/internal/live/record"
 )
@@ -16,6 +17,10 @@ const longestUndone = 64 << 10
 func Pending(e *record.Entry, facts Facts) bool {
 	if e.Before == nil {
 		return false
+	}
+	if e.Formatted {
+		shown := strings.Join(facts.VendorAnywhere(e.At), "")
+		return slices.ContainsFunc(e.Values, func(part string) bool { return !strings.Contains(shown, part) })
 	}
 	removed := without(e.Before.Values, e.Values)
 	shows := func(vendor []string) bool {
@@ -63,7 +68,7 @@ func (s *state) move(got *sight) Verdict {
 	}
 	s.was.Before = nil
 	v := s.take(got)
-	if s.follows() && record.Size(before.Values) <= longestUndone && !slices.Equal(before.Values, got.values) {
+	if s.follows() && !s.Unseen && record.Size(before.Values) <= longestUndone && !slices.Equal(before.Values, got.values) {
 		v.Entry.Before = before
 	}
 	return v
@@ -71,17 +76,17 @@ func (s *state) move(got *sight) Verdict {
 
 // leaving returns the values that fields have lost and that the vendor still has.
 func leaving(states []state, verdicts []Verdict, old record.Record, m *Mode) (left []record.Left) {
-	unchanged := make(map[string][]string, len(verdicts))
+	unchanged := make(map[[2]string][]string, len(verdicts))
 	for _, v := range verdicts {
-		unchanged[v.Entry.At] = v.Entry.Values
+		unchanged[v.Entry.Key()] = v.Entry.Values
 	}
 	lost := slices.Clone(old.Left)
 	for _, e := range old.Fields {
-		if e.Origin != record.Resolved || slices.Equal(e.Values, unchanged[e.At]) {
+		if e.Origin != record.Resolved || slices.Equal(e.Values, unchanged[e.Key()]) {
 			continue
 		}
 		for i, target := range e.Targets {
-			lost = append(lost, record.Left{Place: placeOf(e.At), Target: target, Values: e.Counts.Of(e.Values, i)})
+			lost = append(lost, record.Left{Place: placeOf(e.At), Target: target, Values: e.Counts.Of(e.Values, i), Declared: e.Item != ""})
 		}
 	}
 	if len(lost) == 0 || m.Idle {

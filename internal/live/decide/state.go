@@ -171,7 +171,7 @@ func (s *state) readValue() error {
 	s.held = s.Values
 	switch {
 	case s.takeAppliedElements():
-	case s.Shape == Append:
+	case s.isRecordedOnly():
 		s.held = s.shaped(s.was.Values)
 	case len(s.Values) == 0:
 		s.putBack()

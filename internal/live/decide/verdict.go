@@ -215,11 +215,11 @@ func (s *state) remembers() bool {
 
 // finish works out the writes, and completes the entry.
 func (s *state) finish(v Verdict, values []string, chosen []Target) Verdict {
-	if s.Shape != Append {
+	if !s.isRecordedOnly() {
 		v.Values, v.Write = values, !s.same(values, s.Values) && (!s.refilled || len(values) > 0)
 		v.Rechoose = s.stored
 	}
-	if s.Shape != Append && s.mode.Bare && s.selector != nil {
+	if !s.isRecordedOnly() && s.mode.Bare && s.selector != nil {
 		v.Chosen, v.Rechoose = chosen, !slices.EqualFunc(chosen, s.Refs, func(t Target, r Ref) bool { return t == r.Target })
 	}
 	e := &v.Entry
@@ -227,7 +227,8 @@ func (s *state) finish(v Verdict, values []string, chosen []Target) Verdict {
 		*e = record.Entry{}
 		return v
 	}
-	e.At, e.Appended, e.Fingerprint, e.Chosen = s.At, s.Shape == Append, "", ""
+	e.At, e.Appended, e.Fingerprint, e.Chosen = s.At, s.isRecordedOnly(), "", ""
+	e.Item, e.Formatted = s.Item, s.Formatted
 	e.Astray = s.astrayAmong(e.Targets, e.Picked)
 	long := longValues
 	if s.inList() && e.Origin == record.Resolved {

@@ -51,23 +51,11 @@ func newAttribute(path string, roots ...string) *attribute {
 		steps, _ := object.ParseFieldPath(root)
 		r := route{steps: steps.Then(below...)}
 		for _, step := range r.steps {
-			r.finders = append(r.finders, object.NewFinder(keyOf(step)))
+			r.finders = append(r.finders, object.NewFinder(object.KeyOf(step)))
 		}
 		a.routes = append(a.routes, r)
 	}
 	return a
-}
-
-// A path's text does not tell an index from a key that is a number, so the value decides.
-
-func keyOf(step object.Step) string {
-	switch {
-	case step.IsEvery():
-		return "*"
-	case step.InList():
-		return strconv.Itoa(step.Index())
-	}
-	return step.Name()
 }
 
 // indexOf returns -1 for a step that is no number.
@@ -159,7 +147,7 @@ func (r route) follow(n object.Node, done int, texts []string) ([]string, error)
 			return r.follow(n, done+1, texts) // Terraform's list of one is an embedded object here.
 		}
 	case object.Map:
-		key := object.Key(keyOf(step))
+		key := object.Key(object.KeyOf(step))
 		if !n.Has(key) {
 			return nil, errNotSet
 		}

@@ -35,9 +35,9 @@ func (s Scalar) compare(o Scalar) int {
 	return cmp.Or(cmp.Compare(s.Integer, o.Integer), cmp.Compare(s.Float, o.Float), cmp.Compare(s.Text, o.Text))
 }
 
-// convert makes a value of text that it equals exactly, or says why there is
+// Convert makes a value of text that it equals exactly, or says why there is
 // none and what to do.
-func convert(text string, to Type) (s Scalar, err error) {
+func Convert(text string, to Type) (s Scalar, err error) {
 	switch to {
 	case String:
 		return Scalar{Text: text}, nil
@@ -68,7 +68,7 @@ func convert(text string, to Type) (s Scalar, err error) {
 // such values, and they reach Terraform exactly, since no spec holds them.
 func ConvertStored(text string, to Type) (Scalar, error) {
 	if to != Float64 {
-		return convert(text, to)
+		return Convert(text, to)
 	}
 	f, err := number.Reprinted(text, 64)
 	return floatScalar(f), err

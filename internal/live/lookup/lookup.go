@@ -40,6 +40,8 @@ type Field struct {
 	One bool
 	// Refs points at the field's references, whatever their type.
 	Refs any
+	// IsDeclared is set instead for an item of spec.references.
+	IsDeclared bool
 
 	// target is used again while the references stay with its source.
 	source *Source

@@ -29,6 +29,7 @@ type Source struct {
 	extractor  func(resource.Managed) string
 	format     string
 	waitReady  bool
+	secretKey  string
 
 	// name is how users choose this among an AnyOf's choices.
 	name    string
@@ -153,7 +154,7 @@ func newTarget[T runtime.Object](c client.Reader, gvk schema.GroupVersionKind, e
 	if empty != nil {
 		object = empty.DeepCopyObject()
 	} else {
-		scheme := schemeOf(c)
+		scheme := SchemeOf(c)
 		if scheme == nil {
 			return none, errors.Errorf("the client has no scheme to find %s in: pass the manager's client, or give a test's client a scheme",
 				gvk.Kind)
@@ -171,8 +172,8 @@ func newTarget[T runtime.Object](c client.Reader, gvk schema.GroupVersionKind, e
 	return target, nil
 }
 
-// schemeOf returns nil for a client that has none.
-func schemeOf(c client.Reader) *runtime.Scheme {
+// SchemeOf returns nil for a client that has none.
+func SchemeOf(c client.Reader) *runtime.Scheme {
 	// crossplane-runtime's test.MockClient has the method, and panics without a MockScheme.
 	defer func() { _ = recover() }()
 	if owner, ok := c.(interface{ Scheme() *runtime.Scheme }); ok {

@@ -2,6 +2,7 @@ package lookup
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
@@ -38,7 +39,7 @@ func (l *Field) note(t decide.Target, u decide.Urgency) {
 	}
 	link := session.Link{Kind: src.gvk, Namespace: l.key(t).Namespace, Name: t.Name}
 	if src.object != nil {
-		kinds, _, err := schemeOf(l.Reader).ObjectKinds(src.object)
+		kinds, _, err := SchemeOf(l.Reader).ObjectKinds(src.object)
 		if err != nil {
 			return
 		}
@@ -55,6 +56,21 @@ func (l *Field) note(t decide.Target, u decide.Urgency) {
 	l.Session.Links = append(l.Session.Links, link)
 }
 
+// noteUnmarked is for a target that has been read. Only a provider that orders deletion says which kinds it refers to.
+func (l *Field) noteUnmarked(src *Source, target resource.Managed) {
+	if _, ordersDeletion := l.Object.(session.KindsReferrer); !l.IsDeclared || !ordersDeletion {
+		return
+	}
+	own, _, err := SchemeOf(l.Reader).ObjectKinds(l.Object)
+	if err != nil || slices.Contains(session.Marks(target), own[0].GroupKind()) {
+		return
+	}
+	isNoted := func(noted session.Link) bool { return noted.Kind == src.gvk && noted.Name == target.GetName() }
+	if !slices.ContainsFunc(l.Session.Unmarked, isNoted) {
+		l.Session.Unmarked = append(l.Session.Unmarked, session.Link{Kind: src.gvk, Namespace: target.GetNamespace(), Name: target.GetName()})
+	}
+}
+
 // watched is a Source as the watches use it.
 type watched struct {
 	*Source
@@ -65,11 +81,14 @@ func (w watched) Read(target resource.Managed) string {
 		target = target.DeepCopyObject().(resource.Managed)
 	}
 	texts, _, err := w.texts(target)
-	return strconv.FormatBool(err == nil && (!w.waitReady || isReady(target))) + record.Digest(texts...)
+	return strconv.FormatBool(err == nil && (!w.waitReady || isReady(target))) + record.Digest(texts...) + strconv.Itoa(len(session.Marks(target)))
 }
 
 // RefsAt looks for the field of the references, whose name an author may choose.
 func (l *Field) RefsAt() string {
+	if l.IsDeclared {
+		return ""
+	}
 	want := reflect.ValueOf(l.Refs)
 	for n := range object.Root(l.Object).GoField("Spec").All() {
 		if v := n.Value(); v.CanAddr() && v.Type() == want.Type().Elem() && v.Addr().Pointer() == want.Pointer() {

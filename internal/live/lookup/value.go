@@ -29,6 +29,7 @@ func failed(t decide.Target, result decide.Result, err error) match {
 // found reads and converts a managed resource's values.
 func (l *Field) found(s *Source, t decide.Target, target resource.Managed) match {
 	who := func() string { return s.describe(client.ObjectKeyFromObject(target), "") }
+	l.noteUnmarked(s, target)
 	texts, missing, err := s.texts(target)
 	switch {
 	case err != nil:
@@ -50,7 +51,7 @@ func (l *Field) found(s *Source, t decide.Target, target resource.Managed) match
 func (l *Field) converted(t decide.Target, texts []string, what func() string) match {
 	m := match{Found: decide.Found{Target: t, Values: texts}}
 	for i, text := range texts {
-		v, err := convert(text, l.To)
+		v, err := Convert(text, l.To)
 		if err != nil {
 			place := what()
 			if len(texts) > 1 {
@@ -72,6 +73,10 @@ func isReady(target resource.Managed) bool {
 
 // texts returns a target's values, or else names what is missing.
 func (s *Source) texts(target resource.Managed) (texts []string, missing string, err error) {
+	if s.secretKey != "" {
+		texts, err = s.placeOfSecret(target)
+		return texts, "", err
+	}
 	if len(s.attributes) == 0 {
 		text, what := meta.GetExternalName(target), "external name"
 		if s.extractor != nil {

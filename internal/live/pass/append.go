@@ -38,7 +38,7 @@ func Merge(mg resource.Managed) Pass {
 }
 
 func merge[V Value](r *Pass, at string, values *[]V) {
-	i := slices.IndexFunc(r.record.Fields, func(e record.Entry) bool { return e.At == at && e.Appended })
+	i := slices.IndexFunc(r.record.Fields, func(e record.Entry) bool { return e.At == at && e.Appended && e.Item == "" })
 	if i < 0 {
 		if r.visit.Object.GetDeletionTimestamp() == nil {
 			r.fail(at, errors.New("its references have not been resolved, so their values would be left out: "+

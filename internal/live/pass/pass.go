@@ -1,6 +1,6 @@
 // Package pass is one call of a generated resolver, which names each of its fields in a loop.
 //
-// The first turn changes nothing: it gathers the fields (fields.go, append.go, maps.go), and
+// The first turn changes nothing: it gathers the fields (fields.go, append.go, maps.go, declared.go), and
 // package decide gives each a verdict. The second writes, and is taken only when there is
 // something to write and no field failed. So an object is resolved whole or not at all.
 package pass
@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/typedref/typedref/internal/live/decide"
+	"github.com/typedref/typedref/internal/live/declared"
 	"github.com/typedref/typedref/internal/live/lookup"
 	"github.com/typedref/typedref/internal/live/record"
 	"github.com/typedref/typedref/internal/live/session"
@@ -41,6 +42,7 @@ type Pass struct {
 	// remembers is set when a field that is wholly empty may still have a past.
 	remembers bool
 	fields    []decide.Field
+	declared  []declared.Reference
 	// writes holds, by field path, what the first turn decided for the second.
 	writes map[string]*write
 	errs   []error
@@ -113,6 +115,9 @@ func (r *Pass) decide() {
 	s := r.open()
 	for i, v := range s.Decide(r.fields, r.following) {
 		f := &r.fields[i]
+		if f.Item != "" {
+			v.Err = cmp.Or(r.cycleThrough(f, v), v.Err)
+		}
 		switch l := f.Lookup.(*lookup.Field); {
 		case s.Purpose == session.Surveying:
 			l.NoteHeld(f.Refs, v.Held)
@@ -124,6 +129,9 @@ func (r *Pass) decide() {
 	}
 	if s.Purpose == session.Surveying {
 		r.noteLeaving(s)
+	}
+	if len(r.errs) == 0 && !s.Purpose.IsBlind() {
+		r.checkFormatted(s.Next)
 	}
 	if s.Purpose == session.Bare && len(r.errs) == 0 {
 		if err := s.Save(); err != nil {
@@ -174,7 +182,8 @@ func (r *Pass) fail(path string, err error) {
 // block is gone, so is the sign of its kind, and every kind that the object refers to gets one.
 func (r *Pass) noteLeaving(s *session.Session) {
 	for _, left := range s.Leaving {
-		if i := slices.IndexFunc(r.fields, func(f decide.Field) bool { return f.Place == left.Place }); i >= 0 {
+		i := slices.IndexFunc(r.fields, func(f decide.Field) bool { return f.Place == left.Place && f.Item == "" })
+		if i >= 0 && !left.Declared {
 			r.fields[i].Lookup.(*lookup.Field).NoteHeld(nil, []string{left.Target})
 			continue
 		}
@@ -184,7 +193,11 @@ func (r *Pass) noteLeaving(s *session.Session) {
 		if !knowsKinds || target.Key != "" {
 			continue
 		}
-		for _, name := range referrer.ReferencedKinds() {
+		kinds := referrer.ReferencedKinds()
+		if left.Declared {
+			kinds = []string{target.Kind}
+		}
+		for _, name := range kinds {
 			kind, namespace := schema.ParseGroupKind(name).WithVersion(""), cmp.Or(target.Namespace, r.visit.Object.GetNamespace())
 			s.Links = append(s.Links, session.Link{Kind: kind, Namespace: namespace, Name: target.Name})
 		}

@@ -12,6 +12,7 @@
 package persist
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
@@ -59,7 +60,7 @@ type visit struct {
 // ResolveReferences resolves mg and stores the result. When either fails, mg
 // stays as it was but for its condition.
 func (r resolver) ResolveReferences(ctx context.Context, mg resource.Managed) error {
-	if _, ok := mg.(session.Referrer); !ok {
+	if !session.Refers(mg) {
 		return owner.Of(mg).CheckRounded(func(object.Path) bool { return false })
 	}
 	v, err := r.resolve(ctx, mg)
@@ -97,7 +98,8 @@ func (r resolver) resolve(ctx context.Context, mg resource.Managed) (v visit, er
 	}
 	written, filled := refill(mg, v.Old.Lists)
 	v.Facts.Filled = filled
-	if err := v.Run(ctx, r.client); err != nil {
+	// A target is marked even for an object that stops: it holds its place all the same.
+	if err := cmp.Or(v.Run(ctx, r.client), r.mark(ctx, v)); err != nil {
 		return v, errors.Wrap(err, "cannot resolve references")
 	}
 	if !v.Used {

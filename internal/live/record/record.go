@@ -47,6 +47,8 @@ type Left struct {
 	Place  string   `json:"place"`
 	Target string   `json:"target"`
 	Values []string `json:"values"`
+	// Declared is set for a target of spec.references, which has its kind with the whole group.
+	Declared bool `json:"declared,omitempty"`
 }
 
 // A State says how far a Record can be believed.
@@ -76,6 +78,9 @@ const (
 type Entry struct {
 	// At is a path such as spec.forProvider.rule[0].owners["web"].
 	At string `json:"at"`
+	// Item is set for one target of spec.references, and Formatted if its value becomes part of a text.
+	Item      string `json:"item,omitempty"`
+	Formatted bool   `json:"formatted,omitempty"`
 	// Asks is a digest of the references or the selector that gave Values.
 	Asks   string   `json:"asks,omitempty"`
 	Values []string `json:"values,omitempty"`
@@ -137,14 +142,27 @@ func (r Record) Deadlines() (all []time.Time) {
 	return all
 }
 
+// Item returns the entry of a target of spec.references, or nil.
+func (r Record) Item(at, id string) *Entry {
+	if i := slices.IndexFunc(r.Fields, func(e Entry) bool { return e.At == at && e.Item == id }); i >= 0 {
+		return &r.Fields[i]
+	}
+	return nil
+}
+
+// Key tells the entries of a record apart.
+func (e *Entry) Key() [2]string {
+	return [2]string{e.At, e.Item}
+}
+
 // HasResolved reports whether the entry stands for values that references gave.
 func (e *Entry) HasResolved() bool {
 	return e.Origin == Resolved && (len(e.Values) > 0 || e.Sum != "")
 }
 
-// IsKey reports whether the entry is about a key of a map.
+// IsKey reports whether the entry is about a key of a map that has references of its own.
 func (e *Entry) IsKey() bool {
-	return strings.HasSuffix(e.At, `"]`)
+	return e.Item == "" && strings.HasSuffix(e.At, `"]`)
 }
 
 // From returns the values that a target gave, or nil when they are not known.

@@ -81,6 +81,8 @@ type Session struct {
 	Leaving []record.Left
 	// Links is filled by a survey.
 	Links []Link
+	// Unmarked has the targets of spec.references that lack the object's Mark.
+	Unmarked []Link
 
 	object resource.Managed
 	// stoppedUnread is set when a field cannot go on since a target cannot be read.
@@ -141,6 +143,9 @@ func (s *Session) Decide(fields []decide.Field, following bool) []decide.Verdict
 }
 
 func (s *Session) noteOwners(f *decide.Field, v decide.Verdict) {
+	if f.Item != "" {
+		return
+	}
 	if f.At != f.Place {
 		if len(f.Refs) > 0 || f.Selector != nil {
 			s.InLists = append(s.InLists, f.At)

@@ -89,6 +89,9 @@ func survey(
 	if after == nil {
 		return client.ObjectKeyFromObject(before), nil, true
 	}
+	if !session.Refers(before) && !session.Refers(after) {
+		return from, nil, false
+	}
 	same := before != nil && before.GetUID() == after.GetUID()
 	if same && before.GetGeneration() == after.GetGeneration() && maps.Equal(before.GetAnnotations(), after.GetAnnotations()) &&
 		reflect.DeepEqual(before.GetOwnerReferences(), after.GetOwnerReferences()) && !letsGo(before, after) {

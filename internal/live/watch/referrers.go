@@ -14,9 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/apimachinery/pkg/version"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/conversion"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -75,38 +73,62 @@ func (r *referrers) controllerQueue() queue {
 
 // referringKinds returns, for each kind, those that can refer to it.
 func referringKinds(scheme *runtime.Scheme) map[schema.GroupKind][]schema.GroupVersionKind {
-	type candidate struct {
-		version string
-		hub     bool
-		object  session.KindsReferrer
-	}
-	// The hub, or else the newest version, is the one that a controller has cached.
-	best := map[schema.GroupKind]candidate{}
-	for gvk := range scheme.AllKnownTypes() {
-		object, _ := scheme.New(gvk) // The scheme has just listed it.
-		if o, ok := object.(session.KindsReferrer); ok {
-			_, hub := object.(conversion.Hub)
-			was, seen := best[gvk.GroupKind()]
-			if !seen || (hub && !was.hub) || (hub == was.hub && version.CompareKubeAwareVersionStrings(gvk.Version, was.version) > 0) {
-				best[gvk.GroupKind()] = candidate{gvk.Version, hub, o}
-			}
-		}
-	}
 	kinds := map[schema.GroupKind][]schema.GroupVersionKind{}
-	for kind, c := range best {
-		for _, name := range c.object.ReferencedKinds() {
+	for _, kind := range session.Kinds(scheme, func(kind schema.GroupVersionKind) bool { return asReferrer(scheme, kind) != nil }) {
+		for _, name := range asReferrer(scheme, kind).ReferencedKinds() {
 			target := schema.ParseGroupKind(name)
-			kinds[target] = append(kinds[target], kind.WithVersion(c.version))
+			kinds[target] = append(kinds[target], kind)
 		}
 	}
 	return kinds
+}
+
+// asReferrer returns an empty object, or nil for a kind that holds up no deletion.
+func asReferrer(scheme *runtime.Scheme, kind schema.GroupVersionKind) session.KindsReferrer {
+	object, _ := scheme.New(kind) // The scheme has just listed it.
+	referrer, _ := object.(session.KindsReferrer)
+	return referrer
+}
+
+// kindsOf returns those that may refer to an object: by generated references, or as its marks say.
+func (r *referrers) kindsOf(ctx context.Context, target node) ([]schema.GroupVersionKind, error) {
+	scheme, kinds := r.mgr.GetScheme(), r.kinds()[target.kind]
+	mg, err := r.get(ctx, r.cached(target.kind), target.NamespacedName)
+	if mg == nil || len(session.Marks(mg)) == 0 {
+		return kinds, err
+	}
+	marks := session.Marks(mg)
+	for _, kind := range session.Kinds(scheme, func(kind schema.GroupVersionKind) bool {
+		return slices.Contains(marks, kind.GroupKind()) && asReferrer(scheme, kind) != nil
+	}) {
+		if !slices.Contains(kinds, kind) {
+			kinds = append(slices.Clip(kinds), kind)
+		}
+	}
+	return kinds, nil
+}
+
+// cached takes the controller's own kind, or one that has been indexed.
+func (r *referrers) cached(kind schema.GroupKind) schema.GroupVersionKind {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for indexed := range r.indexed {
+		if indexed.GroupKind() == kind && kind != r.own.GroupKind() {
+			return indexed
+		}
+	}
+	return r.own
 }
 
 // of returns the objects that name target or hold a value of it.
 func (r *referrers) of(ctx context.Context, target node) (found []referrer, err error) {
 	stub := &metav1.ObjectMeta{Namespace: target.Namespace, Name: target.Name}
 	terminating := sync.OnceValues(func() (bool, error) { return access.IsTerminating(ctx, r.mgr.GetClient(), target.Namespace) })
-	for _, kind := range r.kinds()[target.kind] {
+	kinds, err := r.kindsOf(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	for _, kind := range kinds {
 		x, err := r.indexOf(ctx, kind)
 		if errors.As(err, &access.ClosedError{}) {
 			continue

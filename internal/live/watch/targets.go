@@ -123,6 +123,9 @@ func (t *targets) watch(ctx context.Context, key watchKey, start func(context.Co
 }
 
 func (t *targets) referrerChanged(ctx context.Context, before, after resource.Managed) {
+	if !session.Refers(before) && !session.Refers(after) {
+		return
+	}
 	if after != nil {
 		t.wakeWhileCreating(before, after)
 		t.wakeWhileRemoving(before, after)

@@ -84,12 +84,13 @@ func FuzzParseExtractor(f *testing.F) {
 }
 
 // The resolver hands a format to fmt, so the two must read it alike.
-func FuzzSplitFormat(f *testing.F) {
+func FuzzParseFormat(f *testing.F) {
 	for _, seed := range []string{"", "%s:%s", "100%%%s", "%", "%d", "%[2]s", "%é"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, format string) {
-		pieces, err := SplitFormat(format)
+		parsed, err := ParseFormat(format, "s")
+		pieces := parsed.Pieces
 		if err != nil {
 			return
 		}

@@ -158,8 +158,8 @@ func (s *source) checkFormat(at *site) {
 		}
 		return
 	}
-	var err error
-	s.pieces, err = refspec.SplitFormat(*s.format)
+	format, err := refspec.ParseFormat(*s.format, "s")
+	s.pieces = format.Pieces
 	if err != nil {
 		at.fail("%v", err)
 	} else if verbs := len(s.pieces) - 1; verbs != len(s.values) {

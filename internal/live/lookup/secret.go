@@ -1,0 +1,37 @@
+package lookup
+
+import (
+	"strings"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	"github.com/pkg/errors"
+)
+
+// A secret never passes through a resolver. The value that is resolved is its place, as namespace/name/key.
+
+// Secret reads where a key of the target's connection Secret is.
+func (s Source) Secret(key string) *Source {
+	s.secretKey = key
+	return &s
+}
+
+func (s *Source) placeOfSecret(target resource.Managed) ([]string, error) {
+	switch owner := target.(type) {
+	case resource.LocalConnectionSecretWriterTo:
+		if ref := owner.GetWriteConnectionSecretToReference(); ref != nil {
+			return []string{target.GetNamespace() + "/" + ref.Name + "/" + s.secretKey}, nil
+		}
+	case resource.ConnectionSecretWriterTo:
+		if ref := owner.GetWriteConnectionSecretToReference(); ref != nil {
+			return []string{ref.Namespace + "/" + ref.Name + "/" + s.secretKey}, nil
+		}
+	}
+	return nil, errors.New("a sensitive attribute is read from its connection Secret, and it has none: give it spec.writeConnectionSecretToRef")
+}
+
+// SplitSecret takes such a value.
+func SplitSecret(place string) (namespace, name, key string) {
+	namespace, place, _ = strings.Cut(place, "/")
+	name, key, _ = strings.Cut(place, "/")
+	return namespace, name, key
+}
