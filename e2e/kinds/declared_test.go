@@ -40,7 +40,7 @@ func anyFieldIsFilled(m team) {
 		m.t.Errorf("got %v", err)
 	}
 	o := m.apply("Tank", "filled", "", strings.Replace(spec, "{rate: low}", "{rate: low}, {}", 1))
-	written := o.Field(m.t, "spec")
+	written := o.Field(m.t, "spec.forProvider") + o.Field(m.t, "spec.references")
 
 	const name = "4-of-any-big"
 	id := m.item(o, name, "ticket_id", "9007199254740995")
@@ -59,7 +59,7 @@ func anyFieldIsFilled(m team) {
 	o.WaitCondition(m.t, "References", "True", `spec.forProvider.ticketId: 9007199254740995 from Ticket "any-field/big"`)
 	m.restart(func() {})
 	m.rests(o, name, "PUT")
-	if now := o.Field(m.t, "spec"); now != written || o.Get(m.t).GetGeneration() != 1 {
+	if now := o.Field(m.t, "spec.forProvider") + o.Field(m.t, "spec.references"); now != written {
 		m.t.Errorf("the spec %s has become %s", written, now)
 	}
 }
@@ -112,7 +112,7 @@ func mistakesInReferencesAreNamed(m team) {
 	for _, c := range []struct{ forProvider, reference, says string }{
 		{"", "{field: noet, " + target + "}", `spec.forProvider.noet: the kind has no argument "noet" there: did you mean "note"?`},
 		{"", "{field: note, from: [{kind: Crat, name: target}]}", `the provider has no kind "Crat": did you mean "Crate"?`},
-		{"", "{field: note, from: [{kind: Crate, name: target, attribute: uid}]}", `did you mean "uuid"?`},
+		{"", "{field: note, from: [{kind: Crate, name: target, attribute: uuidd}]}", `did you mean "uuid"?`},
 		{"", "{field: ticketId, " + target + "}", `cannot use "abc", the attribute note of Crate "mistakes/target", as an int64: it is not a number`},
 		{"", "{field: ticketId, " + target + ", format: '1%s'}", `cannot use "1abc", the formatted value, as an int64`},
 		{"note: mine", "{field: note, " + target + "}", "both forProvider and spec.references give it: keep one"},

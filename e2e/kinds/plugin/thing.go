@@ -54,7 +54,10 @@ func text(ctx context.Context, from values, name string) string {
 	if from.GetAttribute(ctx, path.Root(name), &v).HasError() || v.IsNull() || v.IsUnknown() {
 		return ""
 	}
-	return strings.Trim(v.String(), `"`)
+	if s, isString := v.(types.String); isString {
+		return s.ValueString()
+	}
+	return v.String()
 }
 
 func (t *thing) call(ctx context.Context, problems *diag.Diagnostics, method string, state tfsdk.State, sent item) item {

@@ -26,7 +26,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 	"sigs.k8s.io/yaml"
 
+	"github.com/typedref/typedref/internal/live/declared"
 	"github.com/typedref/typedref/internal/live/persist"
+	"github.com/typedref/typedref/internal/live/record"
 	"github.com/typedref/typedref/internal/live/session"
 	"github.com/typedref/typedref/internal/testkit/kinds"
 )
@@ -48,6 +50,8 @@ type cluster struct {
 	key      client.ObjectKey
 	// following is the provider's default.
 	following bool
+	// references is the inside of spec.references, as YAML.
+	references string
 	// generation counts the user's writes, which the fake client does not.
 	generation int64
 
@@ -95,6 +99,10 @@ func newCluster(t testing.TB, targets ...string) *cluster {
 		},
 		Patch: func(ctx context.Context, store client.WithWatch, o client.Object, p client.Patch, opts ...client.PatchOption) error {
 			c.patches++
+			if target := c.targets[client.ObjectKeyFromObject(o)]; target != nil && client.ObjectKeyFromObject(o) != c.key {
+				annotations, _ := p.Data(o) // It is raw.
+				return json.Unmarshal(annotations, target)
+			}
 			return store.Patch(ctx, o, p, opts...)
 		},
 		Create: func(_ context.Context, _ client.WithWatch, o client.Object, _ ...client.CreateOption) error {
@@ -169,7 +177,8 @@ func (c *cluster) must(err error) {
 func (c *cluster) manifest(forProvider string) *unstructured.Unstructured {
 	c.t.Helper()
 	text, err := yaml.YAMLToJSON(fmt.Appendf(nil, `{apiVersion: example.org/v1, kind: Node, metadata: {namespace: `+
-		`%s, name: %q}, spec: {following: %t, forProvider: {%s}}}`, c.key.Namespace, c.key.Name, c.following, forProvider))
+		`%s, name: %q}, spec: {following: %t, forProvider: {%s}, references: [%s]}}`,
+		c.key.Namespace, c.key.Name, c.following, forProvider, c.references))
 	c.must(err)
 	u := &unstructured.Unstructured{}
 	c.must(u.UnmarshalJSON(text))
@@ -235,7 +244,9 @@ func (c *cluster) copyTo(key client.ObjectKey, forProvider string) {
 
 // An outcome is one reconcile's.
 type outcome struct {
-	sent      kinds.Fields
+	sent kinds.Fields
+	// declared has the values of spec.references, by field.
+	declared  map[string][]string
 	condition xpv2.Condition
 	err       error
 }
@@ -251,6 +262,7 @@ func (c *cluster) reconcile(computed ...func(sent *kinds.Fields, has kinds.Field
 		var err error
 		o.sent, err = n.Sent()
 		c.must(err)
+		o.declared = c.declaredIn(n)
 		has := n.Status.AtProvider
 		n.Status.AtProvider = o.sent
 		for _, keep := range computed {
@@ -260,6 +272,20 @@ func (c *cluster) reconcile(computed ...func(sent *kinds.Fields, has kinds.Field
 	o.condition = n.GetCondition("References")
 	c.must(c.client.Status().Update(c.t.Context(), n, client.FieldOwner("provider")))
 	return o
+}
+
+// declaredIn reads the record as the connector does.
+func (c *cluster) declaredIn(n *kinds.Node) map[string][]string {
+	c.t.Helper()
+	all := map[string][]string{}
+	for _, ref := range declared.Read(c.client.Scheme(), n) {
+		values, isResolved := ref.Recorded(record.Read(n))
+		if !isResolved {
+			c.t.Fatalf("%s is not resolved, and there is no error: %s", ref.At, toJSON(n))
+		}
+		all[ref.At] = ref.Compose(values)
+	}
+	return all
 }
 
 // want reconciles until the vendor has answered. Terraform must get sent, and

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -27,6 +28,8 @@ type wish struct {
 	refs    []string
 	team    string
 }
+
+func (w wish) asks() bool { return len(w.refs) > 0 || w.team != "" }
 
 // wishes are those of forProvider or of a rule, by field. k1 and k2 are keys.
 type wishes map[string]wish
@@ -49,9 +52,11 @@ func pick[T any](r *rand.Rand, from ...T) T {
 }
 
 // each takes every element of its targets' lists, and text a ConfigMap's key.
-func fieldNames() []string { return []string{"one", "set", "join", "more", "k1", "k2", "each", "text"} }
+func fieldNames() []string {
+	return []string{"one", "set", "join", "more", "k1", "k2", "each", "text", "plain", "plains", "phrase"}
+}
 
-func isSingle(field string) bool { return field == "one" || field == "text" }
+func isSingle(field string) bool { return field == "one" || field == "text" || field == "plain" }
 
 func (h *history) name() string { return pick(h.random, "a", "b", "c", "d") }
 func (h *history) team() string { return pick(h.random, "red", "blue") }
@@ -60,6 +65,7 @@ func (h *history) team() string { return pick(h.random, "red", "blue") }
 func (h *history) create(namespace, name string) {
 	h.nextID += 4
 	h.put(fmt.Sprintf("%s/%s=%d,%s", namespace, name, h.nextID, h.team()))
+	h.targets[client.ObjectKey{Namespace: namespace, Name: name}].SetConditions(xpv2.Available())
 }
 
 func (h *history) wish(into wishes) {
@@ -70,7 +76,7 @@ func (h *history) wish(into wishes) {
 	}
 	switch sort := h.random.IntN(6); {
 	case sort == 0:
-	case sort <= 2 && !isKey:
+	case sort <= 2 && !isKey && field != "phrase":
 		w.team = h.team()
 		if field == "more" && sort == 1 {
 			w.refs = []string{h.name()}
@@ -99,6 +105,15 @@ func (ws wishes) yaml() string {
 		case "k1", "k2":
 			add(&keys, ": %s", w.literal)
 			add(&keyRefs, ": %s", refs)
+		case "plain":
+			add(&parts, ": %s", w.literal)
+			continue
+		case "plains":
+			add(&parts, ": [%s]", w.literal)
+			continue
+		case "phrase":
+			add(&parts, ": %q", w.literal)
+			continue
 		case "one":
 			add(&parts, ": %s", w.literal)
 			add(&parts, "Ref: %s", refs)
@@ -125,18 +140,21 @@ func (ws wishes) yaml() string {
 	return strings.Join(append(parts, "note: x"), ", ")
 }
 
+// yaml returns forProvider, and gives the cluster spec.references for the same manifest.
 func (h *history) yaml() string {
-	rules := make([]string, len(h.rules))
+	rules, references := make([]string, len(h.rules)), h.top.references("")
 	for i, r := range h.rules {
 		rules[i] = "{" + r.yaml() + "}"
+		references = append(references, r.references(fmt.Sprintf("rule[%d].", i))...)
 	}
+	h.references = strings.Join(references, ", ")
 	return h.top.yaml() + ", rule: [" + strings.Join(rules, ", ") + "]"
 }
 
 // step does one thing, and says what.
 func (h *history) step() string {
 	rule := h.random.IntN(len(h.rules))
-	switch n := h.random.IntN(20); {
+	switch n := h.random.IntN(21); {
 	case n < 4:
 		h.wish(h.top)
 	case n < 7:
@@ -170,9 +188,11 @@ func (h *history) step() string {
 		name := h.name()
 		h.create(h.key.Namespace, name)
 		return "recreate " + name + " as " + toJSON(h.target(name).ObjectMeta)
+	case n == 19:
+		return h.stopBeingReady(h.name())
 	}
 	h.apply(h.yaml())
-	return "apply " + h.yaml()
+	return "apply " + h.yaml() + " with " + h.references
 }
 
 func (h *history) id(name string) string {
@@ -191,6 +211,9 @@ func (h *history) model(field string, w wish, got []string) (want []string, ok b
 		}
 	}
 	slices.Sort(matches)
+	if len(got) == 0 && h.waitsFor(field, matches, got) {
+		return nil, false
+	}
 	// A selector for one value keeps its choice, as does any that is not followed.
 	kept := slices.DeleteFunc(slices.Clone(matches), func(id string) bool { return !slices.Contains(got, id) })
 	if len(kept) > 0 &&
@@ -205,6 +228,7 @@ func (h *history) model(field string, w wish, got []string) (want []string, ok b
 	}
 	ok = !slices.Contains(want, "") && (w.team == "" || len(matches) > 0)
 	want = append(want, matches...)
+	ok = ok && !h.waitsFor(field, want, got)
 	if w.literal != "" && field == "more" {
 		want = append([]string{w.literal}, want...)
 	}
@@ -226,7 +250,11 @@ func valuesOf(f kinds.Fields, field string) (texts []string) {
 	if field == "join" && f.Join != nil {
 		return strings.Split(*f.Join, "+")
 	}
+	if field == "phrase" && f.Phrase != nil {
+		return []string{*f.Phrase}
+	}
 	for _, n := range map[string][]*int64{
+		"plain": {f.Plain}, "plains": f.Plains,
 		"one": {f.One}, "set": f.Set, "more": f.More, "each": f.Each, "text": {f.Text}, "k1": {f.Keys["k1"]}, "k2": {f.Keys["k2"]},
 	}[field] {
 		if n != nil {
@@ -252,11 +280,15 @@ func (h *history) check(o outcome) (agreed int) {
 			if field[0] == 'k' {
 				at = strings.Replace(at, field, `keys["`+field+`"]`, 1)
 			}
-			got := valuesOf(sent, field)
+			got := append(valuesOf(sent, field), o.declaredValues(at)...)
 			want, whole := h.model(field, w, got)
+			givenTwice := isDeclared(field) && w.literal != "" && w.asks()
 			if o.err != nil {
-				missing = missing || (!whole && strings.Contains(o.err.Error(), at+": "))
+				missing = missing || ((!whole || givenTwice) && strings.Contains(o.err.Error(), at+": "))
 				continue
+			}
+			if givenTwice {
+				h.fail("%s has a value and a reference, and there is no error", at)
 			}
 			if h.checkField(at, field, w, got, want, whole, o) {
 				agreed++
@@ -270,7 +302,7 @@ func (h *history) check(o outcome) (agreed int) {
 }
 
 func (h *history) checkField(at, field string, w wish, got, want []string, whole bool, o outcome) (agrees bool) {
-	asks, hidden := len(w.refs) > 0 || w.team != "", w.literal != "" && field != "more"
+	asks, hidden := w.asks(), w.literal != "" && field != "more"
 	if field == "set" {
 		slices.Sort(got)
 		slices.Sort(want)
@@ -330,7 +362,7 @@ func TestRandomHistories(t *testing.T) {
 				h.log = append(h.log, "reconcile")
 				first := h.reconcile()
 				patches, o := h.patches, h.reconcile()
-				if h.patches != patches || toJSON(o.sent) != toJSON(first.sent) {
+				if h.patches != patches || toJSON(o.sent) != toJSON(first.sent) || toJSON(o.declared) != toJSON(first.declared) {
 					h.fail("a second reconcile changed the object")
 				}
 				agreed += h.check(o)

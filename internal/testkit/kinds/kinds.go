@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/typedref/typedref/pkg/resolve"
+	"github.com/typedref/typedref/pkg/spec"
 )
 
 // Kind is that of a Node.
@@ -45,6 +46,7 @@ type Node struct {
 		Following   bool                    `json:"following,omitempty"`
 		ForProvider Fields                  `json:"forProvider"`
 		Policies    xpv2.ManagementPolicies `json:"managementPolicies,omitempty"`
+		References  []spec.Reference        `json:"references,omitempty"`
 	} `json:"spec"`
 	Status struct {
 		xpv2.ConditionedStatus `json:",inline"`
@@ -56,6 +58,11 @@ type Node struct {
 type Fields struct {
 	Note string   `json:"note,omitempty"`
 	Rule []Fields `json:"rule,omitempty" tf:"rule"`
+
+	// Only spec.references can fill these.
+	Plain  *int64   `json:"plain,omitempty" tf:"plain"`
+	Plains []*int64 `json:"plains,omitempty" tf:"plains"`
+	Phrase *string  `json:"phrase,omitempty" tf:"phrase"`
 
 	One         *int64                    `json:"one,omitempty" tf:"one"`
 	OneRef      *xpv2.NamespacedReference `json:"oneRef,omitempty"`
@@ -109,6 +116,7 @@ func (n *Node) visit(r resolve.Pass, each func(*Fields, *resolve.Pass, string, .
 		for i := range n.Spec.ForProvider.Rule {
 			each(&n.Spec.ForProvider.Rule[i], &r, "spec.forProvider.rule[].", resolve.Index(i))
 		}
+		resolve.Declared(&r)
 	}
 	return err
 }
@@ -126,7 +134,12 @@ func (*Node) ReferencedKinds() []string {
 	return []string{Kind().GroupKind().String()}
 }
 
-// Sent returns what Terraform gets.
+// DeclaredReferences returns spec.references, beside which a Node has others.
+func (n *Node) DeclaredReferences() (all []spec.Reference, only bool) {
+	return n.Spec.References, false
+}
+
+// Sent returns what Terraform gets, but for the values of spec.references.
 func (n *Node) Sent() (Fields, error) {
 	n = n.deepCopy()
 	err := n.visit(resolve.Merge(n), (*Fields).appends)
@@ -135,6 +148,7 @@ func (n *Node) Sent() (Fields, error) {
 
 func (f Fields) values() Fields {
 	out := Fields{One: f.One, Ready: f.Ready, Set: f.Set, Join: f.Join, More: f.More, Each: f.Each, Text: f.Text, Keys: f.Keys}
+	out.Plain, out.Plains, out.Phrase = f.Plain, f.Plains, f.Phrase
 	for _, r := range f.Rule {
 		out.Rule = append(out.Rule, r.values())
 	}
