@@ -12,13 +12,17 @@ type Resource struct {
 	Fields []Field
 	// ExternalNameIsID is false when users choose the external name.
 	ExternalNameIsID bool
+	// SignsIn is set when it has a password or a login.
+	SignsIn bool
 }
 
 // Field is a string or a number that is not sensitive, or a collection of them.
 type Field struct {
 	// Path has the names of the field and its blocks, joined by dots.
-	Path   string
-	Number bool
+	Path string
+	// Description is the schema's, and may be empty.
+	Description string
+	Number      bool
 	// Many is set for a list, a set and a map.
 	Many, Map bool
 	// Input is set when users can write the field, and Computed when the
@@ -46,6 +50,8 @@ type kind struct {
 	// users counts the kinds of other families that point at this one, and
 	// relatives those of its own that do, or that are named after it.
 	users, relatives int
+	// scopes are the kinds within which this one is named.
+	scopes []*kind
 	// ownerField names the parent, though nothing in its name says so.
 	ownerField *field
 }
@@ -55,6 +61,8 @@ type field struct {
 	name   string
 	words  words
 	plural bool
+	// about has the words of an input's description.
+	about words
 	// blocks are the names around the field, the innermost last.
 	blocks   []words
 	readings []reading
@@ -142,6 +150,7 @@ func newKind(lex lexicon, r Resource) *kind {
 		}
 		if f.Input {
 			f.readings = read(f)
+			f.about = lex.firstSentence(raw.Description)
 			k.inputs = append(k.inputs, f)
 		}
 	}

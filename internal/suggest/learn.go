@@ -20,6 +20,7 @@ func (c *Catalog) learn() {
 	votes := map[string][]*kind{}
 	for _, k := range c.kinds {
 		k.learnTargets(first)
+		k.learnScopes(first)
 		k.ownerField = k.leftOver(first)
 		if k.ownerField == nil {
 			continue

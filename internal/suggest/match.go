@@ -47,6 +47,7 @@ func (c *Catalog) matches(k *kind, f *field) []match {
 		}
 		add(c.nicknamed(k, f, r))
 		add(c.exported(k, f, r))
+		add(c.principal(k, f, r))
 	}
 	add(k.owner(f))
 	return out
@@ -92,6 +93,7 @@ func (c *Catalog) named(k *kind, f *field, r reading, n int, s span) (match, boo
 	}{
 		{s.inner(), forInnerMatch},
 		{isLink, forLink},
+		{t.isNeighbour(k, f), forSharedScope - r.plainness(f, n)},
 		{fit.missing > 0 && k.targets[t.parent] && t.parent != k.parent, forKnownParent},
 		{stranger, c.chance(s)},
 		{m.byChance && t.describesParent(), forOthersTrait},
@@ -138,17 +140,21 @@ func (r reading) points(f *field, matched int) float64 {
 	case len(r.key) == 0:
 		points = forNoKey
 	}
-	if isPlainValue(r.stem.last()) && (r.fromBlock || len(r.key) == 0) {
-		if f.Many || matched > 1 {
-			points += forPlainValue / 2
-		} else {
-			points += forPlainValue
-		}
-	}
 	if r.fromBlock {
 		points += forBlockStem
 	}
-	return points
+	return points + r.plainness(f, matched)
+}
+
+// plainness counts against a field that may hold the thing itself.
+func (r reading) plainness(f *field, matched int) float64 {
+	switch {
+	case !isPlainValue(r.stem.last()) || !r.fromBlock && len(r.key) > 0:
+		return 0
+	case f.Many || matched > 1:
+		return forPlainValue / 2
+	}
+	return forPlainValue
 }
 
 func (s source) points() float64 {

@@ -24,6 +24,7 @@ const (
 	perSharedWord   = 0.7
 	forAncestor     = 1.0
 	forKnownParent  = 2.0  // Another field points at the kind's parent.
+	forSharedScope  = 1.5  // The resource is in the place where the kind is named.
 	forOthersTrait  = -0.5 // A device_role is for devices.
 	forOtherVersion = -0.5
 	perLogUser      = 1.1
@@ -42,7 +43,9 @@ const (
 	forAssumedKey = -2.5
 
 	// Evidence other than the kind's name.
-	forNickname = 3.5
-	forOwner    = 2.0
-	forExport   = -1.0
+	forNickname  = 3.5
+	forOwner     = 2.0
+	forExport    = -1.0
+	forPrincipal = 1.0 // owner, for a user
+	forDescribed = 2.0 // The field's description says so too.
 )

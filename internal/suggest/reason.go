@@ -15,6 +15,7 @@ const (
 	byNickname
 	byOwner
 	byExport
+	byPrincipal
 )
 
 func (m match) reason(k *kind, f *field) string {
@@ -33,6 +34,8 @@ func (m match) reason(k *kind, f *field) string {
 		why = "the resource is named after the target, and no other field points there"
 	case byExport:
 		why = "only the target computes " + m.source.attribute
+	case byPrincipal:
+		why = fmt.Sprintf("%q stands for a %s here", stem, m.kind.words.last())
 	}
 	switch {
 	case f.Number && m.source.own:

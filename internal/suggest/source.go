@@ -32,13 +32,7 @@ func (k *kind) sourceFor(f *field, r reading) (source, bool) {
 		}
 		return k.id(), true
 	case key == "":
-		// The field may have a twin, as branch has in a branch. The ID of a kind
-		// that needs another usually holds both names, so the twin is safer.
-		a := k.attribute(r.stem.last())
-		if a != nil && a.ownKey && len(k.needs) > 0 {
-			return source{attribute: a.name, own: true}, true
-		}
-		return source{own: a != nil && a.ownKey}, true
+		return k.sourceWithoutKey(f, r), true
 	}
 
 	plain, own := k.attribute(key), k.ownAttribute(key)
@@ -59,6 +53,25 @@ func (k *kind) sourceFor(f *field, r reading) (source, bool) {
 		}
 	}
 	return source{assumed: true}, key == "name" || key == "ref" || isLocator(key)
+}
+
+// sourceWithoutKey is for a field that does not say which identifier it holds.
+func (k *kind) sourceWithoutKey(f *field, r reading) source {
+	// The field may have a twin, as branch has in a branch. The ID of a kind
+	// that needs another usually holds both names, so the twin is safer.
+	twin := k.attribute(r.stem.last())
+	own := twin != nil && twin.ownKey
+	if own && len(k.needs) > 0 {
+		return source{attribute: twin.name, own: true}
+	}
+
+	name := k.attribute("name")
+	saysID := slices.ContainsFunc(f.about, isID) || slices.ContainsFunc(f.about, isLocator)
+	takesName := !saysID && (k.isNamedInScope() || f.about.mentions("name"))
+	if takesName && k.ExternalNameIsID && name != nil && name.Input {
+		return source{attribute: name.name, own: own}
+	}
+	return source{own: own}
 }
 
 func (k *kind) id() source {

@@ -3,6 +3,7 @@ package suggest
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/gobuffalo/flect"
 )
@@ -22,6 +23,17 @@ func (l lexicon) split(name string) words {
 		out = append(out, l[w])
 	}
 	return out
+}
+
+// firstSentence splits the part of a description that says what a field is.
+func (l lexicon) firstSentence(text string) words {
+	sentence, _, _ := strings.Cut(text, ". ")
+	return l.split(strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) {
+			return r
+		}
+		return '_'
+	}, sentence))
 }
 
 func singular(word string) string {
@@ -132,6 +144,11 @@ func isLabel(word string) bool {
 // isVague reports whether a word stands for anything that can be pointed at.
 func isVague(word string) bool {
 	return oneOf(word, "resource", "target", "source", "destination", "entity", "parent", "object", "principal", "member", "owner")
+}
+
+// isCollective reports whether a word names an owner that is not one person.
+func isCollective(word string) bool {
+	return oneOf(word, "team", "group", "organization", "account", "project", "tenant")
 }
 
 // isKin reports whether a word tells one resource from another of its kind.

@@ -16,7 +16,13 @@ func resources(p *config.Provider) []guess.Resource {
 		if r == nil || r.TerraformResource == nil {
 			continue
 		}
-		out = append(out, guess.Resource{Name: name, Fields: fieldsOf(p, r), ExternalNameIsID: r.ExternalName.DisableNameInitializer})
+		top := r.TerraformResource.Schema
+		out = append(out, guess.Resource{
+			Name:             name,
+			Fields:           fieldsOf(p, r),
+			ExternalNameIsID: r.ExternalName.DisableNameInitializer,
+			SignsIn:          top["password"] != nil || top["login"] != nil,
+		})
 	}
 	return out
 }
@@ -38,13 +44,14 @@ func fieldsOf(p *config.Provider, r *config.Resource) []guess.Field {
 			return false
 		}
 		fields = append(fields, guess.Field{
-			Path:     n.Path,
-			Number:   f.Go.Elem != types.String,
-			Many:     f.Go.Shape != types.Scalar,
-			Map:      f.Go.Shape == types.Map,
-			Input:    !f.Computed,
-			Computed: f.Computed || s.Computed,
-			Required: f.Required,
+			Path:        n.Path,
+			Description: s.Description,
+			Number:      f.Go.Elem != types.String,
+			Many:        f.Go.Shape != types.Scalar,
+			Map:         f.Go.Shape == types.Map,
+			Input:       !f.Computed,
+			Computed:    f.Computed || s.Computed,
+			Required:    f.Required,
 		})
 		return false
 	})

@@ -3,9 +3,10 @@
 //	suggestions := suggest.References(config.GetProvider())
 //	err := suggest.WriteGo(os.Stdout, suggestions)
 //
-// It works from the names and types in the Terraform schemas, so a suggestion
-// is a guess for the author to check, and nothing is applied. What it does
-// promise is that the suggestions, all added together, pass reference.NewPlan.
+// It works from the names, types and descriptions in the Terraform schemas, so
+// a suggestion is a guess for the author to check, and nothing is applied. What
+// it does promise is that the suggestions, all added together, pass
+// reference.NewPlan.
 package suggest
 
 import (
