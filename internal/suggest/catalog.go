@@ -58,6 +58,7 @@ type kind struct {
 
 type field struct {
 	Field
+	of     *kind
 	name   string
 	words  words
 	plural bool
@@ -134,7 +135,7 @@ func newKind(lex lexicon, r Resource) *kind {
 	}
 	for _, raw := range r.Fields {
 		names := strings.Split(raw.Path, ".")
-		f := &field{Field: raw, name: names[len(names)-1]}
+		f := &field{Field: raw, of: k, name: names[len(names)-1]}
 		f.words = lex.split(f.name)
 		if len(f.words) == 0 || len(f.words) > maxNameWords {
 			continue

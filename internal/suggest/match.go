@@ -93,7 +93,7 @@ func (c *Catalog) named(k *kind, f *field, r reading, n int, s span) (match, boo
 	}{
 		{s.inner(), forInnerMatch},
 		{isLink, forLink},
-		{t.isNeighbour(k, f), forSharedScope - r.plainness(f, n)},
+		{t.isNeighbour(f), forSharedScope - r.plainness(f, n)},
 		{fit.missing > 0 && k.targets[t.parent] && t.parent != k.parent, forKnownParent},
 		{stranger, c.chance(s)},
 		{m.byChance && t.describesParent(), forOthersTrait},

@@ -27,8 +27,8 @@ func (c *Catalog) principal(k *kind, f *field, r reading) (match, bool) {
 // principalFor returns nil if the provider has no principal that suits the
 // field. Most roles are only sets of rights, and own nothing.
 func (c *Catalog) principalFor(k *kind, f *field) (principal *kind, described bool) {
-	user := c.kindNamed(words{"user"}, k.version)
-	role := c.kindNamed(words{"role"}, k.version)
+	user := c.nearest(k, "user")
+	role := c.nearest(k, "role")
 	saysUser := f.about.mentions("user") || f.about.mentions("username")
 
 	switch {
@@ -42,4 +42,16 @@ func (c *Catalog) principalFor(k *kind, f *field) (principal *kind, described bo
 		return role, saysUser
 	}
 	return nil, false
+}
+
+// nearest finds the kind that a word means to k: sql_user to a sql_database,
+// and else user.
+func (c *Catalog) nearest(k *kind, word string) *kind {
+	for n := len(k.words) - 1; n >= 0; n-- {
+		found := c.kindNamed(slices.Concat(k.words[:n], words{word}), k.version)
+		if found != nil {
+			return found
+		}
+	}
+	return nil
 }

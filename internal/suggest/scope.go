@@ -14,20 +14,21 @@ func (k *kind) learnScopes(first map[*field]ranked) {
 	}
 }
 
-// isNamedInScope reports whether users name the kind within another. Its ID
-// then holds both names, and is not what a field of its name takes.
-func (k *kind) isNamedInScope() bool {
+// isNamedBeside reports whether users name k within a scope that the other kind
+// is in too. k's ID then holds both names, and the other needs only the last.
+func (k *kind) isNamedBeside(other *kind) bool {
 	name := k.attribute("name")
-	return name != nil && name.Required && len(k.scopes) > 0
+	shared := slices.ContainsFunc(k.scopes, func(scope *kind) bool { return slices.Contains(other.scopes, scope) })
+	return shared && name != nil && name.Required
 }
 
-// isNeighbour reports whether a field of another kind names k in a scope that
-// the two share. A schema beside a database is then a name, and no document.
-func (k *kind) isNeighbour(of *kind, f *field) bool {
-	if !slices.Equal(f.words, k.words) || len(f.blocks) > 0 || !k.isNamedInScope() {
+// isNeighbour reports whether a field names k in a scope that the two share. A
+// schema beside a database is then a name, and no document.
+func (k *kind) isNeighbour(f *field) bool {
+	if !slices.Equal(f.words, k.words) || len(f.blocks) > 0 {
 		return false
 	}
 
 	holdsDocument := k.attribute(k.words.last()) != nil
-	return !holdsDocument && slices.ContainsFunc(k.scopes, func(scope *kind) bool { return of.targets[scope] })
+	return !holdsDocument && k.isNamedBeside(f.of)
 }

@@ -67,7 +67,7 @@ func (k *kind) sourceWithoutKey(f *field, r reading) source {
 
 	name := k.attribute("name")
 	saysID := slices.ContainsFunc(f.about, isID) || slices.ContainsFunc(f.about, isLocator)
-	takesName := !saysID && (k.isNamedInScope() || f.about.mentions("name"))
+	takesName := !saysID && (k.isNamedBeside(f.of) || f.about.mentions("name"))
 	if takesName && k.ExternalNameIsID && name != nil && name.Input {
 		return source{attribute: name.name, own: own}
 	}

@@ -9,7 +9,8 @@ import (
 
 func TestReferencesByName(t *testing.T) {
 	for _, c := range []struct{ name, resources, want string }{
-		{"named in a scope", "site: name!; queue: name! site!; worker: queues+", "queue.site>site worker.queues>queue.name"},
+		{"named in a scope", "site; queue: name! site!; job: queues+ site!", "job.queues>queue.name job.site>site queue.site>site"},
+		{"outside the scope", "site; queue: name! site!; job: queues+ site_id!", "job.queues>queue job.site_id>site queue.site>site"},
 		{"scoped by an ID", "site; queue: name! site_id!; worker: queues+", "queue.site_id>site worker.queues>queue"},
 		{
 			"plain word in a shared scope", "site; schema: name! site!; view: site! schema",
@@ -20,6 +21,7 @@ func TestReferencesByName(t *testing.T) {
 		{"owner is a user", "user: email; role; disk: owner owner_email", "disk.owner>user disk.owner_email>user.email"},
 		{"owner is a role that signs in", "role: password*; disk: disk_owner", "disk.disk_owner>role"},
 		{"user is a role that signs in", "role: name! login?; disk: user_name", "disk.user_name>role.name"},
+		{"owner is the family's user", "user; sql_user; sql_disk: owner", "sql_disk.owner>sql_user"},
 		{"a role is only rights", "role: name!; disk: owner user_name", ""},
 		{"users have a kind", "role: name! login?; sql_user: name!; sql_disk: user_name", "sql_disk.user_name>sql_user.name"},
 	} {
