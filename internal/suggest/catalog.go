@@ -8,6 +8,7 @@ import (
 
 // Resource is what the rules need of a Terraform resource.
 type Resource struct {
+	// Name starts with "data." for a data source.
 	Name   string
 	Fields []Field
 	// ExternalNameIsID is false when users choose the external name.
@@ -43,6 +44,10 @@ type kind struct {
 	given map[string][]reading
 	// parent is the kind with the longest name that starts this one's.
 	parent *kind
+	// isLookUp is set for a data source, and findsMany for one that lists things.
+	isLookUp, findsMany bool
+	// lookUp is the data source that finds what this resource makes.
+	lookUp *kind
 
 	// The rest is learnt. targets are the kinds that this one clearly points
 	// at, and needs those of them that it cannot exist without.
@@ -80,8 +85,8 @@ type span struct {
 // inner reports whether the name goes on after the span.
 func (s span) inner() bool { return s.to < len(s.kind.words) }
 
-// Catalog is a provider's resources, ready to be asked about.
-type Catalog struct {
+// A catalog is a provider's targets, ready to be asked about.
+type catalog struct {
 	kinds []*kind
 	// spans has every run of words of every kind, by its joined text.
 	spans map[string][]span
@@ -99,20 +104,21 @@ type Catalog struct {
 // maxNameWords bounds the spans of one name, which grow with its square.
 const maxNameWords = 16
 
-// New indexes the resources and learns their habits.
-func New(resources []Resource) *Catalog {
-	c := &Catalog{spans: map[string][]span{}, endings: map[string]int{}, initials: map[string][]span{}, exporters: map[string][]*kind{}}
-	lex := lexicon{}
-	for _, r := range resources {
-		if k := newKind(lex, r); len(k.words) > 0 && len(k.words) <= maxNameWords {
-			c.kinds = append(c.kinds, k)
-		}
+func newCatalog(resources []*kind) *catalog {
+	c := &catalog{
+		spans: map[string][]span{}, endings: map[string]int{}, initials: map[string][]span{},
+		exporters: map[string][]*kind{}, nicknames: map[string]*kind{},
 	}
-	slices.SortFunc(c.kinds, func(a, b *kind) int { return cmp.Compare(a.Name, b.Name) })
-	for _, k := range c.kinds {
+	for _, k := range resources {
 		c.index(k)
 	}
-	for _, k := range c.kinds {
+	c.study(resources)
+	return c
+}
+
+// study finds how the kinds stand to those that are indexed.
+func (c *catalog) study(kinds []*kind) {
+	for _, k := range kinds {
 		k.parent = c.parentOf(k)
 		for _, a := range k.attributes {
 			a.ownKey = c.isOwnKey(k, a)
@@ -121,12 +127,34 @@ func New(resources []Resource) *Catalog {
 			}
 		}
 	}
-	c.learn()
-	return c
+	c.learn(kinds)
+}
+
+// kindsOf returns the resources apart from the data sources, each in order of name.
+func kindsOf(all []Resource) (resources, lookUps []*kind) {
+	lex := lexicon{}
+	byName := func(a, b Resource) int { return cmp.Compare(a.Name, b.Name) }
+	for _, r := range slices.SortedFunc(slices.Values(all), byName) {
+		k := newKind(lex, r)
+		switch {
+		case len(k.words) == 0 || len(k.words) > maxNameWords:
+		case k.isLookUp:
+			lookUps = append(lookUps, k)
+		default:
+			resources = append(resources, k)
+		}
+	}
+	return resources, lookUps
 }
 
 func newKind(lex lexicon, r Resource) *kind {
-	k := &kind{Resource: r, words: lex.split(r.Name), given: map[string][]reading{}}
+	name, isLookUp := strings.CutPrefix(r.Name, lookUpPrefix)
+	k := &kind{Resource: r, isLookUp: isLookUp, given: map[string][]reading{}}
+	if isLookUp {
+		name, k.findsMany = splitLookUp(name)
+	}
+
+	k.words = lex.split(name)
 	if len(k.words) > 1 {
 		k.words = k.words[1:]
 	}
@@ -161,7 +189,9 @@ func newKind(lex lexicon, r Resource) *kind {
 	return k
 }
 
-func (c *Catalog) index(k *kind) {
+// index makes the kind a target.
+func (c *catalog) index(k *kind) {
+	c.kinds = append(c.kinds, k)
 	for from := range k.words {
 		for to := from + 1; to <= len(k.words); to++ {
 			text := k.words[from:to].joined()
@@ -172,6 +202,9 @@ func (c *Catalog) index(k *kind) {
 		if end := k.words[from:]; len(end) > 2 || len(end) == 2 && from == 0 {
 			c.initials[end.initials()] = append(c.initials[end.initials()], span{k, from, len(k.words)})
 		}
+	}
+	if k.isLookUp {
+		return // Its results are mostly the identifiers of other things.
 	}
 	for _, a := range k.attributes {
 		if key := a.words.last(); !a.Input && len(a.words) > 1 && (isID(key) || isLocator(key)) {
@@ -189,7 +222,7 @@ func (k *kind) give(attribute *field) {
 	}
 }
 
-func (c *Catalog) parentOf(k *kind) *kind {
+func (c *catalog) parentOf(k *kind) *kind {
 	for n := len(k.words) - 1; n > 0; n-- {
 		if found := c.kindNamed(k.words[:n], k.version); found != nil {
 			return found
@@ -199,7 +232,7 @@ func (c *Catalog) parentOf(k *kind) *kind {
 }
 
 // kindNamed returns the kind whose whole name this is, in the version if it can.
-func (c *Catalog) kindNamed(name words, version string) *kind {
+func (c *catalog) kindNamed(name words, version string) *kind {
 	var found *kind
 	for _, s := range c.spans[name.joined()] {
 		if s.from == 0 && !s.inner() && (found == nil || s.kind.version == version) {
@@ -211,7 +244,7 @@ func (c *Catalog) kindNamed(name words, version string) *kind {
 
 // isOwnKey tells cluster_name in a cluster, which names the resource itself,
 // from network_id in a server_network, which joins a network to its parent.
-func (c *Catalog) isOwnKey(k *kind, f *field) bool {
+func (c *catalog) isOwnKey(k *kind, f *field) bool {
 	return slices.ContainsFunc(f.readings, func(r reading) bool {
 		if len(r.key) > 1 || isLocator(r.key.last()) || !k.words.endsWith(r.stem) {
 			return false

@@ -15,5 +15,6 @@
 //
 // learn.go runs them once over the whole provider first, to see which kinds
 // are widely used and which have a second name, and scope.go which are named
-// within another.
+// within another. lookup.go adds the data sources, after the resources have
+// their answers.
 package suggest

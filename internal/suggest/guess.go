@@ -16,6 +16,8 @@ const (
 	maxKinds = 4
 	// neverCertain is the most confidence that names alone can give.
 	neverCertain = 0.99
+	// spareShare is what that always leaves for a data source beside a resource.
+	spareShare = 1 - neverCertain
 )
 
 // Guess is a reference that an input may be missing.
@@ -36,35 +38,59 @@ type ranked struct {
 
 // An answer has no kinds when the field is taken for no reference.
 type answer struct {
-	from  *kind
 	field *field
 	kinds []ranked
+	// late is set when the answer came only with the data sources.
+	late bool
 }
 
 // Guesses answers for every input, in order of resource and path. An input has
 // several guesses, the best first, when several kinds fit about equally well.
-func (c *Catalog) Guesses() []Guess {
+func Guesses(all []Resource) []Guess {
+	resources, lookUps := kindsOf(all)
+
+	// The resources are answered alone first, so that no data source changes those answers.
+	c := newCatalog(resources)
 	var answers []*answer
-	for _, k := range c.kinds {
+	for _, k := range resources {
 		for _, f := range k.inputs {
-			answers = append(answers, &answer{k, f, choose(rank(c.matches(k, f)))})
+			answers = append(answers, &answer{field: f, kinds: c.answer(f)})
 		}
+	}
+	if len(lookUps) > 0 {
+		answers = c.withLookUps(answers, lookUps)
 	}
 	breakCycles(answers)
 
 	var out []Guess
 	for _, a := range answers {
-		for _, m := range a.kinds {
-			reason := m.reason(a.from, a.field)
-			if len(a.kinds) > 1 {
-				reason = fmt.Sprintf("one of %d kinds that fit: %s", len(a.kinds), reason)
-			}
-			out = append(out, Guess{
-				Resource: a.from.Name, Path: a.field.Path, Target: m.kind.Name, Attribute: m.source.attribute,
-				Confidence: math.Round(min(m.share, m.most)*100) / 100,
-				Reason:     reason,
-			})
+		out = append(out, a.guesses()...)
+	}
+	slices.SortStableFunc(out, func(a, b Guess) int { return cmp.Compare(a.Resource, b.Resource) })
+	return out
+}
+
+func (c *catalog) answer(f *field) []ranked {
+	return choose(rank(c.matches(f.of, f)))
+}
+
+func (a *answer) guesses() []Guess {
+	var out []Guess
+	for _, m := range a.kinds {
+		reason := m.reason(a.field.of, a.field)
+		if len(a.kinds) > 1 {
+			reason = fmt.Sprintf("one of %d kinds that fit: %s", len(a.kinds), reason)
 		}
+		out = append(out, Guess{
+			Resource: a.field.of.Name, Path: a.field.Path, Target: m.kind.Name, Attribute: m.source.attribute,
+			Confidence: math.Round(min(m.share, m.most)*100) / 100,
+			Reason:     reason,
+		})
+	}
+
+	spare, ok := a.lookUpChoice()
+	if ok {
+		out = append(out, spare)
 	}
 	return out
 }
@@ -74,10 +100,14 @@ func (c *Catalog) Guesses() []Guess {
 func breakCycles(answers []*answer) {
 	required := slices.DeleteFunc(slices.Clone(answers), func(a *answer) bool { return !a.field.Required || len(a.kinds) != 1 })
 	strength := func(a *answer) float64 {
-		if a.kinds[0].kind.descendsFrom(a.from) {
-			return 0 // The part needs the whole, not the whole its part.
+		share := a.kinds[0].share
+		if a.kinds[0].kind.descendsFrom(a.field.of) {
+			share = 0 // The part needs the whole, not the whole its part.
 		}
-		return a.kinds[0].share
+		if a.late {
+			return share - 2 // It yields to every answer among resources.
+		}
+		return share
 	}
 	slices.SortStableFunc(required, func(a, b *answer) int { return cmp.Compare(strength(b), strength(a)) })
 	needs := map[*kind][]*kind{}
@@ -88,10 +118,10 @@ func breakCycles(answers []*answer) {
 				seen[k], queue = true, append(queue, needs[k]...)
 			}
 		}
-		if seen[a.from] {
+		if seen[a.field.of] {
 			a.kinds = nil
 		} else {
-			needs[a.from] = append(needs[a.from], a.kinds[0].kind)
+			needs[a.field.of] = append(needs[a.field.of], a.kinds[0].kind)
 		}
 	}
 }

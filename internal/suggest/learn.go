@@ -7,10 +7,10 @@ const sure = 0.7
 
 // learn guesses every input once, by names alone, and keeps what the sure
 // guesses say: who uses whom, and the second names of kinds.
-func (c *Catalog) learn() {
+func (c *catalog) learn(kinds []*kind) {
 	// All guesses come first, so that none depends on the order of the kinds.
 	first := map[*field]ranked{}
-	for _, k := range c.kinds {
+	for _, k := range kinds {
 		for _, f := range k.inputs {
 			if all := rank(c.matches(k, f)); len(all) > 0 {
 				first[f] = all[0]
@@ -18,7 +18,7 @@ func (c *Catalog) learn() {
 		}
 	}
 	votes := map[string][]*kind{}
-	for _, k := range c.kinds {
+	for _, k := range kinds {
 		k.learnTargets(first)
 		k.learnScopes(first)
 		k.ownerField = k.leftOver(first)
@@ -26,11 +26,11 @@ func (c *Catalog) learn() {
 			continue
 		}
 		k.needs[k.parent] = true
-		if stem := k.ownerField.words[:len(k.ownerField.words)-1]; len(stem) > 0 && !isVague(stem.last()) {
+		if stem := k.ownerField.words[:len(k.ownerField.words)-1]; len(stem) > 0 && !isVague(stem.last()) && !k.isLookUp {
 			votes[stem.joined()] = append(votes[stem.joined()], k.parent)
 		}
 	}
-	c.nicknames, c.learnt = map[string]*kind{}, true
+	c.learnt = true
 	for name, parents := range votes {
 		if len(parents) > 1 && len(slices.Compact(parents)) == 1 {
 			c.nicknames[name] = parents[0]
@@ -81,7 +81,7 @@ func (f *field) mayNameOwner() bool {
 }
 
 // nicknamed matches a stem that the parts of one kind agree to call it by.
-func (c *Catalog) nicknamed(k *kind, f *field, r reading) (match, bool) {
+func (c *catalog) nicknamed(k *kind, f *field, r reading) (match, bool) {
 	for from := range r.stem {
 		t := c.nicknames[r.stem[from:].joined()]
 		if t == nil || t == k && from == 0 && len(f.blocks) == 0 || len(r.key) == 0 && !f.Many {

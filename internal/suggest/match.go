@@ -18,7 +18,7 @@ type match struct {
 }
 
 // matches returns each kind that the field of k may point at, once.
-func (c *Catalog) matches(k *kind, f *field) []match {
+func (c *catalog) matches(k *kind, f *field) []match {
 	if f.ownKey {
 		return nil
 	}
@@ -26,7 +26,7 @@ func (c *Catalog) matches(k *kind, f *field) []match {
 	at := map[*kind]int{}
 	add := func(m match, ok bool) {
 		switch i, seen := at[m.kind]; {
-		case !ok:
+		case !ok || !m.kind.offers(m.source):
 		case !seen:
 			at[m.kind], out = len(out), append(out, m)
 		case m.points > out[i].points:
@@ -55,7 +55,7 @@ func (c *Catalog) matches(k *kind, f *field) []match {
 
 // abbreviations returns the ends of names that are the initials of the words,
 // or that the one word is the initials of.
-func (c *Catalog) abbreviations(w words) []span {
+func (c *catalog) abbreviations(w words) []span {
 	if len(w) == 1 {
 		return c.initials[w[0]]
 	}
@@ -65,12 +65,16 @@ func (c *Catalog) abbreviations(w words) []span {
 }
 
 // named scores a kind whose span is spelt by the last n words of the stem.
-func (c *Catalog) named(k *kind, f *field, r reading, n int, s span) (match, bool) {
+func (c *catalog) named(k *kind, f *field, r reading, n int, s span) (match, bool) {
 	t := s.kind
 	m := match{kind: t, stem: r.stem[len(r.stem)-n:]}
 	fit := fitOf(k, f, r.stem[:len(r.stem)-n], s)
 	isLink := t != k && t.takes(m.stem, s.inner())
 	switch {
+	case t.isLookUp && (s.inner() || fit.missing > 0 && !k.sameFamily(t)):
+		return m, false // Data sources are many, and seldom what a loose fit means.
+	case t.isLookUp && len(r.key) == 0 && !f.Number && t.attribute("name") == nil:
+		return m, false // One with no name makes a value, such as a document.
 	case s.inner() && (t == k || isLink || len(r.key) == 0 && !f.Many || len(t.words)-s.to > 2 || r.vague() || isPlainValue(t.words.last())):
 		return m, false
 	case n == 1 && r.vague() && fit.missing > 0:
@@ -108,7 +112,7 @@ func (c *Catalog) named(k *kind, f *field, r reading, n int, s span) (match, boo
 	return m, true
 }
 
-func (c *Catalog) chance(s span) float64 {
+func (c *catalog) chance(s span) float64 {
 	namesakes := c.endings[s.kind.words[s.from:].joined()]
 	return perLogKind*math.Log(max(1, float64(len(c.kinds))/fewKinds)) + perLogNamesake*math.Log(float64(namesakes))
 }
@@ -233,7 +237,7 @@ func (k *kind) takes(stem words, anyKey bool) bool {
 }
 
 // exported matches a field with the one kind that computes a value of its name.
-func (c *Catalog) exported(k *kind, f *field, r reading) (match, bool) {
+func (c *catalog) exported(k *kind, f *field, r reading) (match, bool) {
 	name := slices.Concat(r.stem, r.key)
 	kinds := c.exporters[name.joined()]
 	if len(r.key) != 1 || r.fromBlock || r.vague() || len(kinds) != 1 || kinds[0] == k {

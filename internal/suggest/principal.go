@@ -4,7 +4,7 @@ import "slices"
 
 // principal matches a field that names someone by a word that is not their
 // kind's: an owner, or a user where it is roles that sign in.
-func (c *Catalog) principal(k *kind, f *field, r reading) (match, bool) {
+func (c *catalog) principal(k *kind, f *field, r reading) (match, bool) {
 	word := r.stem.last()
 	isUser := word == "user" && c.endings["user"] == 0
 	if word != "owner" && !isUser || r.fromBlock {
@@ -26,7 +26,7 @@ func (c *Catalog) principal(k *kind, f *field, r reading) (match, bool) {
 
 // principalFor returns nil if the provider has no principal that suits the
 // field. Most roles are only sets of rights, and own nothing.
-func (c *Catalog) principalFor(k *kind, f *field) (principal *kind, described bool) {
+func (c *catalog) principalFor(k *kind, f *field) (principal *kind, described bool) {
 	user := c.nearest(k, "user")
 	role := c.nearest(k, "role")
 	saysUser := f.about.mentions("user") || f.about.mentions("username")
@@ -46,7 +46,7 @@ func (c *Catalog) principalFor(k *kind, f *field) (principal *kind, described bo
 
 // nearest finds the kind that a word means to k: sql_user to a sql_database,
 // and else user.
-func (c *Catalog) nearest(k *kind, word string) *kind {
+func (c *catalog) nearest(k *kind, word string) *kind {
 	for n := len(k.words) - 1; n >= 0; n-- {
 		found := c.kindNamed(slices.Concat(k.words[:n], words{word}), k.version)
 		if found != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/crossplane/upjet/v2/pkg/config"
 
+	guess "github.com/typedref/typedref/internal/suggest"
 	trconfig "github.com/typedref/typedref/pkg/config"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
@@ -29,16 +30,18 @@ func sound(p *config.Provider, suggestions []Suggestion) []Suggestion {
 
 	// A collision may be reported on either of its two fields. So a resource
 	// with a fault gets its suggestions back one at a time, all such resources
-	// in the same Plan.
+	// in the same Plan. Those that need a data source come last, so that they
+	// push out no other.
 	doubtful := faulty(suggestions)
+	lookUps, withoutLookUps := splitByTarget(suggestions)
 	var kept []Suggestion
 	waiting := map[string][][]Suggestion{}
-	for _, choices := range byInput(suggestions) {
+	for _, choices := range slices.Concat(byInput(withoutLookUps), byInput(lookUps)) {
 		if name := choices[0].Resource; doubtful[name] {
 			waiting[name] = append(waiting[name], choices)
 		}
 	}
-	dropped := map[input]bool{}
+	dropped, closed := map[Suggestion]bool{}, map[input]bool{}
 	for len(waiting) > 0 {
 		var round []Suggestion
 		for name, queue := range waiting {
@@ -50,13 +53,26 @@ func sound(p *config.Provider, suggestions []Suggestion) []Suggestion {
 		failed := faulty(slices.Concat(kept, round))
 		for _, s := range round {
 			if failed[s.Resource] {
-				dropped[s.input()] = true
+				dropped[s] = true
+				// A further choice does not stand in for the resource.
+				closed[s.input()] = closed[s.input()] || !guess.IsLookUp(s.Target)
 			} else {
 				kept = append(kept, s)
 			}
 		}
 	}
-	return slices.DeleteFunc(suggestions, func(s Suggestion) bool { return dropped[s.input()] })
+	return slices.DeleteFunc(suggestions, func(s Suggestion) bool { return dropped[s] || closed[s.input()] })
+}
+
+func splitByTarget(suggestions []Suggestion) (lookUps, resources []Suggestion) {
+	for _, s := range suggestions {
+		if guess.IsLookUp(s.Target) {
+			lookUps = append(lookUps, s)
+		} else {
+			resources = append(resources, s)
+		}
+	}
+	return lookUps, resources
 }
 
 // diagnose plans a copy of the provider that has the suggestions.

@@ -35,13 +35,14 @@ type Suggestion struct {
 // References returns the suggestions for a provider whose ConfigureResources
 // has been called, in order of resource and path. Where several kinds fit one
 // input it has a suggestion for each, the best first: together they are the
-// choices of an AnyOf. The provider is not changed.
+// choices of an AnyOf. A data source that finds what the one target makes
+// follows it as a further choice. The provider is not changed.
 func References(p *config.Provider) []Suggestion {
 	out := []Suggestion{}
 	if p == nil {
 		return out
 	}
-	for _, g := range guess.New(resources(p)).Guesses() {
+	for _, g := range guess.Guesses(resources(p)) {
 		if hasReference(p.Resources[g.Resource], g.Path) {
 			continue
 		}

@@ -25,8 +25,12 @@ func provider(resources ...string) *config.Provider {
 		for _, field := range strings.Fields(fields) {
 			addField(tf, field)
 		}
+		short, isLookUp := strings.CutPrefix(short, "data.")
 		r := config.DefaultResource("acme_"+short, tf, nil, nil)
 		r.ShortGroup, r.Kind, r.ExternalName = "acme", name.NewFromSnake(short).Camel, config.IdentifierFromProvider
+		if isLookUp {
+			r.Name, r.Kind = "data."+r.Name, r.Kind+"Lookup"
+		}
 		p.Resources[r.Name] = r
 	}
 	return p
@@ -60,7 +64,7 @@ func addField(block *schema.Resource, field string) {
 func answers(p *config.Provider) string {
 	var out []string
 	for _, s := range suggest.References(p) {
-		from, to := strings.TrimPrefix(s.Resource, "acme_"), strings.TrimPrefix(s.Target, "acme_")
+		from, to := strings.Replace(s.Resource, "acme_", "", 1), strings.Replace(s.Target, "acme_", "", 1)
 		out = append(out, strings.TrimSuffix(from+"."+s.Path+">"+to+"."+s.Attribute, "."))
 	}
 	return strings.Join(out, " ")
