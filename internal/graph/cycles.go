@@ -1,10 +1,6 @@
 package graph
 
-import (
-	"slices"
-
-	"github.com/typedref/typedref/pkg/types/reference"
-)
+import "slices"
 
 // markCycles marks the links on which resources wait for each other for ever.
 // A resource that only waits for such a cycle is not part of it.
@@ -39,31 +35,25 @@ func markCycles(links []link) {
 func stuckLinks(links []link) []*link {
 	var open []*link
 	for i, l := range links {
-		if waits(l.binding) {
+		if l.field.waits {
 			open = append(open, &links[i])
 		}
 	}
 	for {
-		waiting, settled := map[node]bool{}, map[*reference.Binding]bool{}
+		waiting, settled := map[node]bool{}, map[*source]bool{}
 		for _, l := range open {
 			waiting[l.from] = true
 		}
 		for _, l := range open {
 			if !waiting[l.to] {
-				settled[l.binding] = true
+				settled[l.field] = true
 			}
 		}
 		if len(settled) == 0 {
 			return open
 		}
-		open = slices.DeleteFunc(open, func(l *link) bool { return settled[l.binding] })
+		open = slices.DeleteFunc(open, func(l *link) bool { return settled[l.field] })
 	}
-}
-
-// waits reports whether a resource needs the binding's target to exist. Text
-// that is joined from references, such as a query, can be written without any.
-func waits(b *reference.Binding) bool {
-	return b.Required && b.Options.Join == nil
 }
 
 func reach(edges map[node][]node, start node) map[node]bool {

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -14,6 +15,8 @@ import (
 // A node has no group when it is not a configured resource.
 type node struct {
 	group, name string
+	// namespace and object are set, until cycles are marked, for one object of the kind.
+	namespace, object string
 	// another is set for the second box of a kind that points at its own kind.
 	another bool
 }
@@ -22,21 +25,63 @@ func (n node) compare(other node) int {
 	return cmp.Or(cmp.Compare(n.group, other.group), cmp.Compare(n.name, other.name), cmp.Compare(n.label(), other.label()))
 }
 
-// A link is one target of one binding.
+func (n node) kind() node { return node{group: n.group, name: n.name} }
+
+// A source is the field that links start at. Those that share one are choices.
+type source struct {
+	// text is escaped.
+	text string
+	// written is set for a reference in a manifest.
+	written bool
+	// waits is set when nothing can be created before a target is.
+	required, waits bool
+}
+
+// A link is one target of one field.
 type link struct {
 	from, to node
-	binding  *reference.Binding
+	field    *source
 	// cycle is 0, or a number shared by the links of cycles that meet.
 	cycle int
 }
 
 func linksOf(bindings []reference.Binding) []link {
 	var links []link
-	for i, b := range bindings {
+	for _, b := range bindings {
+		field := sourceOf(b)
 		for _, t := range b.Targets {
-			links = append(links,
-				link{from: node{group: b.Group, name: b.Resource}, to: node{group: t.Group, name: t.Name()}, binding: &bindings[i]})
+			links = append(links, link{from: node{group: b.Group, name: b.Resource}, to: node{group: t.Group, name: t.Name()}, field: field})
 		}
+	}
+	return links
+}
+
+func sourceOf(b reference.Binding) *source {
+	row := b.Row()
+	// The types are our own text. A * before a letter can open Markdown's
+	// emphasis, but after a space or a bracket none can close it.
+	text := fmt.Sprintf("%s: %s as %s", escape(row.Path), row.CtyType, row.GoType)
+	if len(b.Targets) > 1 {
+		text += fmt.Sprintf(", one of %d kinds", len(b.Targets))
+	}
+
+	// Text that is joined from references, such as a query, can be written without any.
+	return &source{text: text, required: b.Required, waits: b.Required && b.Options.Join == nil}
+}
+
+// allLinks returns the links between kinds, with their cycles marked.
+func allLinks(plan *reference.Plan, written []Written) []link {
+	links := linksOf(plan.Bindings())
+	for _, w := range written {
+		links = append(links, w.link())
+	}
+	markCycles(links)
+
+	for i, l := range links {
+		if l.cycle > 0 && l.field.written {
+			l.field.text += ", of " + escape(l.from.object)
+		}
+		links[i].from, links[i].to = l.from.kind(), l.to.kind()
 	}
 	return links
 }

@@ -1,6 +1,7 @@
 // Package graph draws a Plan as a Mermaid flowchart: a box for each resource,
 // a frame for each API group, and an arrow from a resource to each kind that it
-// points at, labelled with the fields and their types.
+// points at, labelled with the fields and their types. References that are
+// written in manifests have arrows of their own.
 //
 // Nodes have made-up IDs and all text is escaped, so no name can act as syntax.
 package graph
@@ -26,12 +27,10 @@ const (
 
 const red = "stroke:#d1242f,stroke-width:3px"
 
-// Render writes the part of the Plan's graph that the filter keeps. Cycles are
-// those of the whole Plan.
-func Render(w io.Writer, plan *reference.Plan, filter Filter) error {
-	links := linksOf(plan.Bindings())
-	markCycles(links)
-	links, err := filter.apply(links)
+// Render writes what the filter keeps of the Plan's references and the written
+// ones. Cycles are those of the whole graph.
+func Render(w io.Writer, plan *reference.Plan, filter Filter, written ...Written) error {
+	links, err := filter.apply(allLinks(plan, written))
 	if err != nil {
 		return err
 	}
@@ -80,23 +79,15 @@ func writeNodes(b *strings.Builder, links []link) map[node]string {
 	return ids
 }
 
-// writeEdges draws one arrow for all the links between two nodes, since
-// parallel arrows crowd the rest.
+// writeEdges draws one arrow for all the generated links between two nodes, and
+// one for the written, since parallel arrows crowd the rest.
 func writeEdges(b *strings.Builder, links []link, ids map[node]string) {
-	slices.SortStableFunc(links, func(a, b link) int { return cmp.Or(a.from.compare(b.from), a.to.compare(b.to)) })
 	var redEdges, redNodes []string
-	for edge := 0; len(links) > 0; edge++ {
-		first, arrow, cyclic := links[0], "-.->", false
-		var lines []string
-		for ; len(links) > 0 && links[0].from == first.from && links[0].to == first.to; links = links[1:] {
-			if links[0].binding.Required {
-				arrow = "-->"
-			}
-			lines, cyclic = append(lines, links[0].label()), cyclic || links[0].cycle > 0
-		}
-		fmt.Fprintf(b, "  %s %s|\"%s\"| %s\n", ids[first.from], arrow, strings.Join(lines, "<br>"), ids[first.to])
-		if cyclic {
-			redEdges, redNodes = append(redEdges, fmt.Sprint(edge)), append(redNodes, ids[first.from])
+	for i, e := range edgesOf(links) {
+		from, to := ids[e[0].from], ids[e[0].to]
+		fmt.Fprintf(b, "  %s %s|\"%s\"| %s\n", from, e.arrow(), e.label(), to)
+		if slices.ContainsFunc(e, func(l link) bool { return l.cycle > 0 }) {
+			redEdges, redNodes = append(redEdges, fmt.Sprint(i)), append(redNodes, from)
 		}
 	}
 	if len(redEdges) > 0 {
@@ -110,20 +101,6 @@ func (n node) label() string {
 		return "another " + escape(n.name)
 	}
 	return escape(n.name)
-}
-
-func (l link) label() string {
-	row := l.binding.Row()
-	// The types are our own text. A * before a letter can open Markdown's
-	// emphasis, but after a space or a bracket none can close it.
-	text := fmt.Sprintf("%s: %s as %s", escape(row.Path), row.CtyType, row.GoType)
-	if n := len(l.binding.Targets); n > 1 {
-		text += fmt.Sprintf(", one of %d kinds", n)
-	}
-	if l.cycle > 0 {
-		text += "<br><b>required cycle: never resolves</b>"
-	}
-	return text
 }
 
 // escape keeps what is plain in Mermaid, Markdown and HTML alike, and writes

@@ -49,10 +49,10 @@ func planOf(t *testing.T, refs ...string) *reference.Plan {
 	return plan
 }
 
-func render(t *testing.T, plan *reference.Plan, filter Filter) string {
+func render(t *testing.T, plan *reference.Plan, filter Filter, written ...Written) string {
 	t.Helper()
 	var b strings.Builder
-	if err := Render(&b, plan, filter); err != nil {
+	if err := Render(&b, plan, filter, written...); err != nil {
 		t.Fatal(err)
 	}
 	return b.String()
@@ -119,8 +119,9 @@ func TestCycles(t *testing.T) {
 }
 
 func TestJoinedTextIsNoCycle(t *testing.T) {
-	links := linksOf(planOf(t, "a=>a").Bindings())
-	links[0].binding.Options.Join = new(" && ")
+	bindings := planOf(t, "a=>a").Bindings()
+	bindings[0].Options.Join = new(" && ")
+	links := linksOf(bindings)
 	markCycles(links)
 	if links[0].cycle > 0 {
 		t.Error("a query that can join others of its kind is marked as a cycle")

@@ -29,16 +29,28 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	tooLarge := errors.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
 	if info.Size() > limit {
-		return nil, tooLarge
+		return nil, tooLarge(path, limit)
 	}
-	raw := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := raw.ReadFrom(io.LimitReader(f, limit+1)); err != nil {
+	return read(f, path, info.Size(), limit)
+}
+
+// ReadAll is ReadFile for a stream, which messages call name.
+func ReadAll(r io.Reader, name string, limit int64) ([]byte, error) {
+	return read(r, name, 0, limit)
+}
+
+func tooLarge(path string, limit int64) error {
+	return errors.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
+}
+
+func read(r io.Reader, path string, size, limit int64) ([]byte, error) {
+	raw := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	if _, err := raw.ReadFrom(io.LimitReader(r, limit+1)); err != nil {
 		return nil, err
 	}
 	if int64(raw.Len()) > limit {
-		return nil, tooLarge
+		return nil, tooLarge(path, limit)
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw.Bytes())
 	if err != nil {
