@@ -99,6 +99,8 @@ type catalog struct {
 	// nicknames has the second names that learn found.
 	nicknames map[string]*kind
 	learnt    bool
+	// byName is set for a provider whose resources go by their names.
+	byName bool
 }
 
 // maxNameWords bounds the spans of one name, which grow with its square.
@@ -107,7 +109,7 @@ const maxNameWords = 16
 func newCatalog(resources []*kind) *catalog {
 	c := &catalog{
 		spans: map[string][]span{}, endings: map[string]int{}, initials: map[string][]span{},
-		exporters: map[string][]*kind{}, nicknames: map[string]*kind{},
+		exporters: map[string][]*kind{}, nicknames: map[string]*kind{}, byName: goByName(resources),
 	}
 	for _, k := range resources {
 		c.index(k)

@@ -20,7 +20,9 @@ func (c *catalog) learn(kinds []*kind) {
 	votes := map[string][]*kind{}
 	for _, k := range kinds {
 		k.learnTargets(first)
-		k.learnScopes(first)
+		if c.byName {
+			k.learnScopes(first)
+		}
 		k.ownerField = k.leftOver(first)
 		if k.ownerField == nil {
 			continue

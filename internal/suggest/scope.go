@@ -2,6 +2,19 @@ package suggest
 
 import "slices"
 
+// goByName reports whether hardly any of the kinds takes an ID. Where many do,
+// an ID with its scope in it is usually just what a field takes.
+func goByName(kinds []*kind) bool {
+	takesID := func(f *field) bool { return f.name != "id" && isID(f.words.last()) }
+	takers := 0
+	for _, k := range kinds {
+		if slices.ContainsFunc(k.inputs, takesID) {
+			takers++
+		}
+	}
+	return takers*10 < len(kinds)
+}
+
 // learnScopes keeps the kinds that k is found in by name, as a table is by its
 // field database.
 func (k *kind) learnScopes(first map[*field]ranked) {

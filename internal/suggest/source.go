@@ -1,6 +1,9 @@
 package suggest
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A source is where a kind keeps the value that a field wants.
 type source struct {
@@ -66,12 +69,19 @@ func (k *kind) sourceWithoutKey(f *field, r reading) source {
 	}
 
 	name := k.attribute("name")
-	saysID := slices.ContainsFunc(f.about, isID) || slices.ContainsFunc(f.about, isLocator)
-	takesName := !saysID && (k.isNamedBeside(f.of) || f.about.mentions("name"))
+	takesName := !f.isDescribedAsID() && (k.isNamedBeside(f.of) || f.about.mentions("name"))
 	if takesName && k.ExternalNameIsID && name != nil && name.Input {
 		return source{attribute: name.name, own: own}
 	}
 	return source{own: own}
+}
+
+// isDescribedAsID counts a "resource name" and the like, which are paths.
+func (f *field) isDescribedAsID() bool {
+	showsPath := strings.Count(f.Description, "/") > 2
+	return showsPath || f.about.mentions("resourcename") || slices.ContainsFunc(f.about, func(word string) bool {
+		return isID(word) || isLocator(word) || oneOf(word, "url", "uri", "link", "path", "full", "qualified", "format", "form")
+	})
 }
 
 func (k *kind) id() source {

@@ -10,8 +10,8 @@ import (
 func TestReferencesByName(t *testing.T) {
 	for _, c := range []struct{ name, resources, want string }{
 		{"named in a scope", "site; queue: name! site!; job: queues+ site!", "job.queues>queue.name job.site>site queue.site>site"},
-		{"outside the scope", "site; queue: name! site!; job: queues+ site_id!", "job.queues>queue job.site_id>site queue.site>site"},
-		{"scoped by an ID", "site; queue: name! site_id!; worker: queues+", "queue.site_id>site worker.queues>queue"},
+		{"outside the scope", "site; queue: name! site!; job: queues+", "job.queues>queue queue.site>site"},
+		{"IDs are in use", "site; queue: name! site!; job: queues+ site! run_id", "job.queues>queue job.site>site queue.site>site"},
 		{
 			"plain word in a shared scope", "site; schema: name! site!; view: site! schema",
 			"schema.site>site view.schema>schema.name view.site>site",
@@ -40,6 +40,8 @@ func TestDescriptions(t *testing.T) {
 		{"owner", "Whose it is, by user name", "disk.owner>user.name"},
 		{"owner", "Which team pays for it", ""},
 		{"roles", "Who may read it, by name", "disk.roles>role.name"},
+		{"roles", "Who may read it, by resource name", "disk.roles>role"},
+		{"roles", "Who may read it, by name. Such as sites/a/roles/b", "disk.roles>role"},
 		{"roles", "Who may read it, by IDs and not by name", "disk.roles>role"},
 	} {
 		p := provider("user: name!", "role: name!", "disk: "+strings.Replace(c.field, "roles", "roles+", 1))
