@@ -136,7 +136,7 @@ func commands() map[string]string {
 		"internal/discover/query": "internal/discover internal/project internal/text/",
 		"pkg/suggest":             "internal/suggest internal/schema/tfschema pkg/config" + plan,
 		"internal/suggest":        "",
-		"internal/graph":          "internal/project internal/repo/layout internal/text/" + plan,
+		"internal/graph":          "internal/project internal/repo/layout internal/schema/refspec internal/text/" + plan,
 	}
 }
 

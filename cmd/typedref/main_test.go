@@ -135,6 +135,7 @@ func TestTheKeysForReferencesOverTime(t *testing.T) {
 	for config, says := range map[string]string{
 		"withoutHooks: [wake]\n": `unknown hook "wake": ` +
 			`the hooks are persist-references, report-references, wake-on-target`,
+		"manifestReferences: true\nwithoutHooks: [guard]\n":  "manifest references need the hooks persist-references and guard",
 		"follow: true\nwithoutHooks: [persist-references]\n": "following references needs the hook persist-references",
 	} {
 		testmod.Write(t, w.dir, "typedref.yaml", config+sloConfig)

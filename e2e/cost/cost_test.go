@@ -26,7 +26,10 @@ func BenchmarkSideBySide(b *testing.B) {
 	for _, m := range []struct {
 		name  string
 		build func(*testing.B) mode
-	}{{"direct", direct}, {"in-process", inProcess}, {"shared-plugin", sharedPlugin}, {"cli", cli}} {
+	}{
+		{"direct", direct}, {"direct-unused-references", withUnusedReferences},
+		{"in-process", inProcess}, {"shared-plugin", sharedPlugin}, {"cli", cli},
+	} {
 		b.Run(m.name, func(b *testing.B) { measure(b, m.build(b), *objects, 100) })
 	}
 }

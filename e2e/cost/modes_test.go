@@ -42,7 +42,18 @@ func inProcess(*testing.B) mode {
 }
 
 func direct(b *testing.B) mode {
-	dir := unlinked(b, "cost-direct")
+	return goDirect(b, unlinked(b, "cost-direct"))
+}
+
+// withUnusedReferences has spec.references in its CRDs, and no object has one.
+func withUnusedReferences(b *testing.B) mode {
+	dir := unlinked(b, "cost-references")
+	generator := filepath.Join(dir, "cmd", "generator", "main.go")
+	rig.Replace(b, generator, "pipeline.WithCRDs()", "pipeline.WithCRDs(), pipeline.ManifestReferences()")
+	return goDirect(b, dir)
+}
+
+func goDirect(b *testing.B, dir string) mode {
 	rig.GoDirect(b, dir)
 	rig.Generate(b, dir)
 	return mode{module: dir, env: rig.WithPlugin(sdkPlugin(b))}

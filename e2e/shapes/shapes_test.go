@@ -166,10 +166,22 @@ func everyShapeArrives(t *testing.T, dir string, env []string, said ...string) {
 			return nil
 		})
 	})
-	each("settle", func(s site, _, name string, _ sample) { settles(s, name, 1) })
+	each("references", func(s site, kind, name string, _ sample) {
+		is := filledSamples()[kind]
+		o := s.Create(s.t, s.filledManifest(kind, name, is))[0]
+		mu.Lock()
+		objects[name+"-filled"] = o
+		mu.Unlock()
+		s.wantAtVendor(o, is.vendor)
+	})
+	bothSettle := func(s site, _, name string, _ sample) {
+		settles(s, name, 1)
+		settles(s, name+"-filled", 1)
+	}
+	each("settle", bothSettle)
 	log := provider.Output()
 	provider.Restart(t)
-	each("restart", func(s site, _, name string, _ sample) { settles(s, name, 1) })
+	each("restart", bothSettle)
 	each("edit", func(s site, _, name string, is sample) {
 		objects[name].ApplySpec(s.t, `{"forProvider": `+is.edit+`}`)
 		maps.Copy(is.vendor, is.edited)
@@ -216,6 +228,7 @@ func everyShapeArrives(t *testing.T, dir string, env []string, said ...string) {
 	_, err := c.Kubectl("", "delete", "secret", "values", "settings")
 	rig.Must(t, err)
 	each("delete", func(s site, _, name string, _ sample) {
+		objects[name+"-filled"].Delete(s.t)
 		id := objects[name].ExternalName(s.t)
 		objects[name].Delete(s.t)
 		if got := vendor.Field("thing", id, "name"); strings.Contains(got, name) {

@@ -25,7 +25,8 @@ func build(t *testing.T, name string, direct bool) (dir string, env []string) {
 	rig.Replace(t, filepath.Join(dir, "internal/tfframework/provider.go"), "newNetwork, newFirewall", "newGadget")
 	generator := filepath.Join(dir, "cmd/generator/main.go")
 	rig.Replace(t, generator, "pipeline.WithCRDs()",
-		"pipeline.WithCRDs(), pipeline.Integers(pipeline.FromSDK(tfsdk.New()), pipeline.FromFramework(tfframework.New()))")
+		"pipeline.WithCRDs(), pipeline.ManifestReferences(), "+
+			"pipeline.Integers(pipeline.FromSDK(tfsdk.New()), pipeline.FromFramework(tfframework.New()))")
 	const internal = "github.com/typedref/typedref/examples/provider-inprocess/internal/"
 	rig.Replace(t, generator, `"os"`, fmt.Sprintf("%q\n%q\n%q", "os", internal+"tfsdk", internal+"tfframework"))
 

@@ -9,6 +9,7 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/repo/layout"
+	"github.com/typedref/typedref/internal/schema/refspec"
 	"github.com/typedref/typedref/internal/text/spell"
 )
 
@@ -44,18 +45,8 @@ func (s scope) target(spelt, ownGroup string) (node, error) {
 		return node{name: configMap}, nil
 	}
 
-	kind, start, hasGroup := strings.Cut(spelt, ".")
-	own, inOwnGroup := s[kind][ownGroup]
-	if inOwnGroup && !hasGroup {
-		return own, nil
-	}
-
-	var fits []string
-	for _, group := range slices.Sorted(maps.Keys(s[kind])) {
-		if !hasGroup || strings.HasPrefix(group+".", start+".") {
-			fits = append(fits, group)
-		}
-	}
+	kind, start, _ := strings.Cut(spelt, ".")
+	fits := refspec.GroupsMeant(start, ownGroup, slices.Sorted(maps.Keys(s[kind])))
 	switch len(fits) {
 	case 0:
 		return node{}, s.unknown(spelt)

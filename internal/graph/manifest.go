@@ -38,12 +38,20 @@ type writtenTarget struct {
 	Name      string          `yaml:"name"`
 	Attribute string          `yaml:"attribute"`
 	Key       string          `yaml:"key"`
+	Namespace string          `yaml:"namespace"`
 	Selector  writtenSelector `yaml:"selector"`
+	Policy    writtenPolicy   `yaml:"policy"`
 }
 
 type writtenSelector struct {
 	MatchLabels        map[string]string `yaml:"matchLabels"`
 	MatchControllerRef bool              `yaml:"matchControllerRef"`
+	Policy             writtenPolicy     `yaml:"policy"`
+}
+
+type writtenPolicy struct {
+	Resolve    string `yaml:"resolve"`
+	Resolution string `yaml:"resolution"`
 }
 
 // parseManifests returns the objects of a file, with a List's items in its place.

@@ -50,7 +50,7 @@ func TestWrittenReferencesHaveTheirOwnArrows(t *testing.T) {
 `
 	text := object("A", "one", "{kind: B, name: b}, {kind: ConfigMap, name: c, key: id}") +
 		strings.Replace(object("A", "two", "{kind: B, name: b}"), "field: x", `field: 'r[0]."|<b>'`, 1) +
-		object("A", "three", "{kind: B, selector: {matchLabels: {a: b}}}")
+		object("A", "three", "{kind: B, namespace: n, policy: {resolution: Optional}, selector: {matchLabels: {a: b}}}")
 
 	diff := cmp.Diff(want, render(t, planOf(t, "a->b"), Filter{}, written(t, text)...))
 	if diff != "" {

@@ -6,10 +6,9 @@ import (
 	"slices"
 
 	tjtypes "github.com/crossplane/upjet/v2/pkg/types"
-)
 
-// SpecPackage has the type of spec.references.
-const SpecPackage = "github.com/typedref/typedref/pkg/spec"
+	"github.com/typedref/typedref/internal/schema/refspec"
+)
 
 const (
 	corePackage = tjtypes.PackagePathXPCommonAPIs
@@ -59,7 +58,7 @@ func (p *Package) declares(t *typeDecl) bool {
 		return false
 	}
 	element, isImported := list.Elt.(*ast.SelectorExpr)
-	return isImported && imports(spec.file, typeName(element.X), SpecPackage)
+	return isImported && imports(spec.file, typeName(element.X), refspec.SpecPackage)
 }
 
 func (p *Package) roleOf(t *typeDecl) Role {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/typedref/typedref/internal/generate/apisrc"
 	"github.com/typedref/typedref/internal/repo/layout"
+	"github.com/typedref/typedref/internal/schema/refspec"
 	"github.com/typedref/typedref/pkg/types"
 )
 
@@ -78,7 +79,7 @@ func resolvers(in Input, out *Output) error {
 		}
 		out.Kinds[kind.Name] = written
 		if k.Declares {
-			data.Spec = sources.imports.Qualifier(apisrc.SpecPackage)
+			data.Spec = sources.imports.Qualifier(refspec.SpecPackage)
 		}
 		if k.Resolve != nil || k.Append != nil || k.Declares {
 			data.Kinds = append(data.Kinds, k)

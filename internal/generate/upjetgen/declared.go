@@ -1,14 +1,20 @@
 package upjetgen
 
 import (
+	"bytes"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/crossplane/upjet/v2/pkg/config"
 	tjtypes "github.com/crossplane/upjet/v2/pkg/types"
 	"github.com/pkg/errors"
+
+	"github.com/typedref/typedref/internal/repo/layout"
+	"github.com/typedref/typedref/internal/schema/refspec"
 )
 
 const referencesField = `
@@ -19,9 +25,13 @@ const referencesField = `
 	// +listMapKey=field
 	References []%sReference ` + "`json:\"references,omitempty\"`"
 
-// declares reports whether a kind gets spec.references. A conversion to another version would drop the field.
+// declares reports whether a kind gets spec.references. A conversion to a version that lacks the field would drop it.
 func (g *Generator) declares(r *config.Resource) bool {
-	return g.ManifestReferences && len(g.versionsOf(r)) == 1
+	lacks := func(version string) bool {
+		frozen := g.Kept[path.Join(g.Scope.APIDir(r, version), layout.KindFile(r.Kind, "types"))]
+		return !bytes.Contains(frozen, []byte(strconv.Quote(refspec.SpecPackage)))
+	}
+	return g.ManifestReferences && !slices.ContainsFunc(g.versionsOf(r)[1:], lacks)
 }
 
 var forProviderField = regexp.MustCompile("(?m)^\\s*ForProvider\\s+\\w+\\s+`json:\"forProvider\"`.*$")

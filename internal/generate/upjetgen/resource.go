@@ -13,9 +13,9 @@ import (
 	tjtypes "github.com/crossplane/upjet/v2/pkg/types"
 	"github.com/pkg/errors"
 
-	"github.com/typedref/typedref/internal/generate/apisrc"
 	"github.com/typedref/typedref/internal/repo/gofile"
 	"github.com/typedref/typedref/internal/repo/layout"
+	"github.com/typedref/typedref/internal/schema/refspec"
 	"github.com/typedref/typedref/internal/text/prose"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
@@ -39,9 +39,9 @@ func (g *Generator) types(out *Output, name string, r *config.Resource, pkg *got
 	declared := ""
 	if g.declares(r) {
 		allowReferences(all, gen)
-		declared = imports.Qualifier(apisrc.SpecPackage)
+		declared = imports.Qualifier(refspec.SpecPackage)
 	} else if g.ManifestReferences {
-		warnings = append(warnings, "it gets no spec.references, since its other API versions could not hold them: keep one version to have them")
+		warnings = append(warnings, "it gets no spec.references, since an older API version could not hold them: remove that version to have them")
 	}
 	for _, w := range warnings {
 		out.Diagnostics = append(out.Diagnostics, reference.Diagnostic{Severity: reference.Warning, Resource: name, Message: w})

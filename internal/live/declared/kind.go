@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/typedref/typedref/internal/live/session"
+	"github.com/typedref/typedref/internal/schema/refspec"
 	"github.com/typedref/typedref/internal/text/spell"
 )
 
@@ -21,17 +22,17 @@ func findKind(scheme *runtime.Scheme, mg resource.Managed, text string) (none sc
 	}
 	wanted := schema.ParseGroupKind(text)
 	named := kindsBeside(scheme, mg, func(kind string) bool { return kind == wanted.Kind })
-	found := slices.DeleteFunc(slices.Clone(named), func(k schema.GroupVersionKind) bool {
-		return wanted.Group != "" && !strings.HasPrefix(k.Group+".", wanted.Group+".")
-	})
-	if len(found) > 1 {
-		found = closest(scheme, mg, wanted, found)
+	var groups []string
+	for _, k := range named {
+		groups = append(groups, k.Group)
 	}
+	found := refspec.GroupsMeant(wanted.Group, groupOf(scheme, mg), groups)
 
 	switch {
 	case len(found) == 1:
-		object, _ := scheme.New(found[0]) // The scheme has just listed it.
-		return found[0], object.(resource.Managed), nil
+		kind := named[slices.Index(groups, found[0])]
+		object, _ := scheme.New(kind) // The scheme has just listed it.
+		return kind, object.(resource.Managed), nil
 	case len(named) > 0:
 		var names []string
 		for _, k := range named {
@@ -47,16 +48,12 @@ func findKind(scheme *runtime.Scheme, mg resource.Managed, text string) (none sc
 	return none, nil, errors.Errorf("the provider has no kind %.80q: %s", text, spell.Hint(wanted.Kind, names, "name one of its own"))
 }
 
-// closest prefers the group that is written in full, or with none written, the object's own.
-func closest(scheme *runtime.Scheme, mg resource.Managed, wanted schema.GroupKind, all []schema.GroupVersionKind) []schema.GroupVersionKind {
+func groupOf(scheme *runtime.Scheme, mg resource.Managed) string {
 	own, _, err := scheme.ObjectKinds(mg)
-	if wanted.Group == "" && err == nil {
-		wanted.Group = own[0].Group
+	if err != nil {
+		return ""
 	}
-	if i := slices.IndexFunc(all, func(k schema.GroupVersionKind) bool { return k.Group == wanted.Group }); i >= 0 {
-		return all[i : i+1]
-	}
-	return all
+	return own[0].Group
 }
 
 // kindsBeside returns the managed kinds of an object's scope, in the order of their groups.
