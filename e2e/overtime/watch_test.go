@@ -62,6 +62,10 @@ func (q *tally) Add(r reconcile.Request) {
 func newTally(t testing.TB) *tally {
 	q := &tally{t: t, cluster: rig.Start(t), woken: map[string]int{}}
 	q.cluster.Create(t, nodeCRD)[0].WaitCondition(t, "Established", "True")
+	rig.Eventually(t, func() error { // Discovery lags behind that condition.
+		_, err := q.cluster.Client.RESTMapper().RESTMapping(kinds.Kind().GroupKind(), kinds.Kind().Version)
+		return err
+	})
 	scheme := kinds.Scheme()
 	metav1.AddToGroupVersion(scheme, kinds.Kind().GroupVersion())
 	var err error

@@ -199,3 +199,17 @@ func TestDoesGoesByThePolicies(t *testing.T) {
 		t.Errorf("by default %t; under Observe it updates %t and observes %t; paused %t", byDefault, updates, observes, paused)
 	}
 }
+
+// Objects keep the annotation, so its spelling is a stored format.
+func TestAMarkNamesTheKindThatRefers(t *testing.T) {
+	const stored = "typedref.github.io/referrer-f947294017f1c193"
+	target := &kinds.Node{}
+	target.Annotations = map[string]string{stored: "Node.example.org", "typedref.github.io/refresh": "1"}
+	key, value := session.Mark(kinds.Kind().GroupKind())
+	if key != stored || value != target.Annotations[stored] {
+		t.Errorf("the mark is %s: %s", key, value)
+	}
+	if got := session.Marks(target); len(got) != 1 || got[0] != kinds.Kind().GroupKind() {
+		t.Errorf("got %v", got)
+	}
+}
