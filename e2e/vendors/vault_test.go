@@ -3,7 +3,6 @@ package vendors
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -12,44 +11,19 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/pkg/errors"
-
 	"github.com/typedref/typedref/e2e/rig"
 )
 
 func TestVault(t *testing.T) {
-	const token = "hush-root"
-	w := generate(t, "vault", "  vault_mount: {kind: Mount, shortGroup: test}\n")
-	address := fmt.Sprint("127.0.0.1:", rig.FreePorts(t, 1)[0])
-	w.Run(t, rig.Program(t, "vault"), []string{"HOME=" + t.TempDir()},
-		"server", "-dev", "-dev-no-store-token", "-dev-root-token-id="+token, "-dev-listen-address="+address)
-	call := func(method, path, body string) (answer struct{ Data struct{ Description string } }, err error) {
-		req, err := http.NewRequestWithContext(t.Context(), method, "http://"+address+"/v1/"+path, strings.NewReader(body))
-		rig.Must(t, err)
-		req.Header.Set("X-Vault-Token", token)
-		resp, err := http.DefaultClient.Do(req)
-		if err != nil {
-			return answer, err
-		}
-		defer resp.Body.Close() //nolint:errcheck // Only read.
-		text, _ := io.ReadAll(resp.Body)
-		_ = json.Unmarshal(text, &answer) // A write has no answer.
-		if resp.StatusCode >= http.StatusBadRequest {
-			return answer, errors.Errorf("%s: %s", resp.Status, text)
-		}
-		return answer, nil
-	}
-	rig.Eventually(t, func() error {
-		_, err := call(http.MethodGet, "sys/mounts/secret", "")
-		return err
-	})
-
-	proxy, writes := countWrites(t, "http://"+address, func(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/v1/sys/mounts") })
-	w.Create(t, "{apiVersion: v1, kind: Secret, metadata: {namespace: default, name: vault}, stringData: {token: "+token+"}}")
+	w, vault := generate(t, "vault", "  vault_mount: {kind: Mount, shortGroup: test}\n"), rig.StartVault(t)
+	proxy, writes := countWrites(t, vault.Address, func(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/v1/sys/mounts") })
+	w.Create(t, "{apiVersion: v1, kind: Secret, metadata: {namespace: default, name: vault}, stringData: {token: "+vault.Token+"}}")
 	w.run("address: '" + proxy + "', tokenSecretRef: {namespace: default, name: vault, key: token}")
 
 	get := func(name string) string {
-		mount, _ := call(http.MethodGet, "sys/mounts/"+name, "") // It may not be there.
+		var mount struct{ Data struct{ Description string } }
+		_, answer, _ := vault.Call(t, http.MethodGet, "sys/mounts/"+name, "") // It may not be there.
+		rig.Must(t, json.Unmarshal(answer, &mount))
 		return mount.Data.Description
 	}
 	w.live(life{
@@ -60,7 +34,7 @@ func TestVault(t *testing.T) {
 			if get(name) != "" {
 				path += "/tune"
 			}
-			_, err := call(http.MethodPost, path, fmt.Sprintf(`{"type": "kv", "description": %q}`, value))
+			_, _, err := vault.Call(t, http.MethodPost, path, fmt.Sprintf(`{"type": "kv", "description": %q}`, value))
 			rig.Must(t, err)
 		},
 	})
