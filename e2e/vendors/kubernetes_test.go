@@ -24,7 +24,7 @@ func TestKubernetes(t *testing.T) {
 		return found
 	}
 	w.live(life{
-		kind: "Settings", forProvider: "metadata: [{namespace: default, name: %s}], data: {mode: %s}", id: "default/%s",
+		kind: "Settings", forProvider: "metadata: {namespace: default, name: %s}, data: {mode: %s}", id: "default/%s",
 		shown: "status.atProvider.data.mode",
 		get:   func(name string) string { return read(name).Data["mode"] },
 		set: func(name, value string) {
