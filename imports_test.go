@@ -39,8 +39,8 @@ func fronts() map[string]string {
 		"pkg/exact":           "internal/connector internal/connector/ internal/webhook",
 		"pkg/exact/exactjson": "internal/number",
 		"pkg/provider":        "internal/connector/settings internal/definition internal/live/access pkg/direct",
-		"pkg/direct":          "internal/connector/direct internal/connector/stored internal/plugin internal/text/spell",
-		"pkg/config":          "internal/schema/",
+		"pkg/direct":          "internal/connector/direct internal/connector/stored internal/plugin internal/schema/fieldspec internal/text/spell",
+		"pkg/config":          "internal/schema/ internal/text/spell",
 		"internal/definition": "pkg/config internal/schema/ internal/number internal/text/spell",
 	}
 }
@@ -82,7 +82,7 @@ func references() map[string]string {
 		"internal/live/record":          values,
 		"internal/live/owner":           values,
 		"internal/live/decide":          in + "owner" + in + "record" + values,
-		"internal/live/session":         core,
+		"internal/live/session":         core + " internal/schema/fieldspec",
 		"internal/live/lookup":          core + in + "configmap",
 		"internal/live/pass":            core + in + "lookup",
 		"internal/live/persist":         core + in + "access internal/connector/applied",
@@ -146,7 +146,7 @@ func ground() map[string]string {
 		"internal/schema/fieldspec":  "",
 		"internal/schema/tfschema":   "",
 		"internal/schema/tfvalue":    "internal/schema/tfschema" + values,
-		"internal/schema/schemafile": "internal/schema/tfschema internal/text/prose",
+		"internal/schema/schemafile": "internal/schema/fieldspec internal/schema/tfschema internal/text/prose",
 		"internal/schema/crdsize":    "internal/schema/fieldspec internal/schema/tfschema",
 		"internal/text/prose":        "",
 		"internal/text/spell":        "",
@@ -164,7 +164,7 @@ func ground() map[string]string {
 func development() map[string]string {
 	return map[string]string{
 		"internal/testkit/corpus":       "",
-		"internal/testkit/examples":     "internal/connector/ internal/plugin pkg/exact pkg/pipeline",
+		"internal/testkit/examples":     "internal/connector/ internal/plugin internal/schema/fieldspec pkg/exact pkg/pipeline",
 		"internal/testkit/installtest":  "",
 		"internal/testkit/kinds":        "pkg/resolve",
 		"internal/testkit/manual":       "internal/testkit/",

@@ -26,6 +26,9 @@ func runInit(_ context.Context, args []string, std streams) error {
 	for _, note := range start.Notes {
 		fmt.Fprintln(std.err, note)
 	}
+	if len(start.Config.DataSources) > 0 {
+		fmt.Fprintln(std.err, "dataSources need the key plugin, which typedref new adds: remove them to generate without it")
+	}
 	_, err = io.WriteString(std.out, start.YAML())
 	return err
 }

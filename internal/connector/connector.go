@@ -16,6 +16,7 @@ import (
 	"github.com/typedref/typedref/internal/connector/guard"
 	"github.com/typedref/typedref/internal/connector/operation"
 	"github.com/typedref/typedref/internal/live/session"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 )
 
 // Options are a provider's hooks. Package exact documents them.
@@ -47,6 +48,9 @@ func (k *Connector) Connect(ctx context.Context, mg xpresource.Managed) (managed
 	}
 	if k.Config == nil {
 		return nil, errors.Errorf("the provider's config has no resource %s", tr.GetTerraformResourceType())
+	}
+	if fieldspec.IsDataSource(k.Config.Name) {
+		return k.connectLookup(ctx, tr)
 	}
 
 	memory := k.Memories.Of(mg.GetUID())

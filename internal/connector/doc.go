@@ -5,6 +5,8 @@
 //	Observe   reads, late-initializes, and chooses: an update, a replacement, a preview or nothing
 //	a write   runs to its end, perhaps in the background, and is recorded
 //
+// A data source only connects and reads: see lookup.go.
+//
 // One reconcile is a [Job]. It gives the route a private copy of the resource's config,
 // whose conversions and functions call back into these packages:
 //

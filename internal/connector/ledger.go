@@ -3,6 +3,7 @@ package connector
 import (
 	"context"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -59,11 +60,17 @@ func (l *ledger) patch(tr resource.Terraformed) operation.AnnotationPatch {
 
 // saveAnnotations stores those that have changed, and nothing else.
 func (l *ledger) saveAnnotations(ctx context.Context, before map[string]string) error {
-	if maps.Equal(before, l.resource.GetAnnotations()) {
+	return l.saveMetadata(ctx, before, l.resource.GetFinalizers())
+}
+
+// saveMetadata takes the annotations and the finalizers as they are stored.
+func (l *ledger) saveMetadata(ctx context.Context, annotations map[string]string, finalizers []string) error {
+	if maps.Equal(annotations, l.resource.GetAnnotations()) && slices.Equal(finalizers, l.resource.GetFinalizers()) {
 		return nil
 	}
 	from, to := l.resource.DeepCopyObject().(client.Object), l.resource.DeepCopyObject().(client.Object)
-	from.SetAnnotations(before)
+	from.SetAnnotations(annotations)
+	from.SetFinalizers(finalizers)
 	err := l.kube.Patch(ctx, to, client.MergeFromWithOptions(from, client.MergeFromWithOptimisticLock{}))
 	if err != nil {
 		return errors.Wrap(client.IgnoreNotFound(err), "cannot save the annotations")

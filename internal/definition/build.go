@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/crossplane/upjet/v2/pkg/registry"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/schema/schemafile"
 	"github.com/typedref/typedref/internal/schema/tfschema"
 	"github.com/typedref/typedref/internal/text/spell"
 )
@@ -24,7 +24,7 @@ const emptySchema = `{"format_version":"1.0","provider_schemas":{"none":{}}}`
 // Input is all that the providers are made of.
 type Input struct {
 	Config Config
-	// Schemas has each resource's, as JSON.
+	// Schemas has each resource's and data source's, as JSON.
 	Schemas map[string]json.RawMessage
 	// Docs, which may be nil, is upjet's provider-metadata.yaml.
 	Docs map[string]*registry.Resource
@@ -46,6 +46,9 @@ type Providers struct {
 // Build makes the providers. Without Configure, which may edit them, they share
 // their Terraform schemas.
 func Build(in Input) (out Providers) {
+	// From here on, a data source is a resource with a prefix.
+	in.Config.Resources, in.Config.DataSources = in.Config.All(), nil
+
 	var shared converted
 	for scope, into := range map[string]**config.Provider{ScopeCluster: &out.Cluster, ScopeNamespaced: &out.Namespaced} {
 		if !slices.Contains(in.Config.Scopes, scope) {
@@ -82,11 +85,10 @@ func (b *builder) convertAll() {
 	for name, r := range b.Config.Resources {
 		raw, ok := b.Schemas[name]
 		if !ok {
-			b.report(name, "", "the schema has no such resource: %s",
-				spell.Hint(name, slices.Collect(maps.Keys(b.Schemas)), "remove it from the config, or use a schema that has it"))
+			b.reportUnknown(name)
 			continue
 		}
-		tf, err := convert(name, raw, b.Config.Timeouts)
+		tf, err := schemafile.Convert(name, raw, b.Config.Timeouts)
 		if err != nil {
 			b.report(name, "", "%v", err)
 			continue
@@ -97,6 +99,22 @@ func (b *builder) convertAll() {
 			b.versions[name] = hideWriteOnly(tf, byPath(r.Fields))
 		}
 	}
+}
+
+// reportUnknown names the others as their section of the config would.
+func (b *builder) reportUnknown(name string) {
+	noun := "resource"
+	if fieldspec.IsDataSource(name) {
+		noun = "data source"
+	}
+	var others []string
+	for other := range b.Schemas {
+		if fieldspec.IsDataSource(other) == fieldspec.IsDataSource(name) {
+			others = append(others, fieldspec.TypeName(other))
+		}
+	}
+	b.report(name, "", "the schema has no such %s: %s",
+		noun, spell.Hint(fieldspec.TypeName(name), others, "remove it from the config, or use a schema that has it"))
 }
 
 func (b *builder) provider(scope string) *config.Provider {
@@ -123,14 +141,8 @@ func (b *builder) provider(scope string) *config.Provider {
 
 func (b *builder) resource(name string, tf *schema.Resource) *config.Resource {
 	r := b.Config.Resources[name]
-	// Upjet derives the group and kind from a name's words, and needs two.
-	words := name
-	if !strings.Contains(name, "_") {
-		words += "_" + name
-	}
-	// Without docs, upjet's template describes the kind as "<no value>".
-	out := config.DefaultResource(words, tf, nil, cmp.Or(b.Docs[name], &registry.Resource{Name: name, Description: tf.Description}))
-	out.Name, out.Path, out.References = name, r.Plural, b.references(name)
+	out := schemafile.Resource(name, tf, b.Docs[name])
+	out.Path, out.References = r.Plural, b.references(name)
 	out.Kind, out.Version = cmp.Or(r.Kind, out.Kind), cmp.Or(r.Version, b.Config.Version, out.Version)
 	if r.ShortGroup != nil {
 		out.ShortGroup = *r.ShortGroup

@@ -32,6 +32,8 @@ type Config struct {
 	KeepFloat64 bool                `yaml:"keepFloat64"`
 	Provider    string              `yaml:"provider"`
 	Resources   map[string]Resource `yaml:"resources"`
+	// DataSources lack the prefix that references name them with. They need Plugin, or a provider that is direct.
+	DataSources map[string]Resource `yaml:"dataSources"`
 
 	// NamespacedGroup keeps that scope's root group as it is, whichever scopes there are.
 	NamespacedGroup string `yaml:"namespacedGroup"`
@@ -100,7 +102,7 @@ func byPath[F Field | PluginField](bySpelling map[string]F) map[string]F {
 	return fields
 }
 
-// Resource configures one Terraform resource. Upjet derives what is left out.
+// Resource configures one Terraform resource or data source. Upjet derives what is left out.
 type Resource struct {
 	Kind       string               `yaml:"kind"`
 	ShortGroup *string              `yaml:"shortGroup"`

@@ -3,13 +3,17 @@ package generate
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"path/filepath"
+	"slices"
 
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/generate/upjetgen"
 	"github.com/typedref/typedref/internal/pluginfields"
 	"github.com/typedref/typedref/internal/project"
+	"github.com/typedref/typedref/internal/repo/layout"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
 
@@ -66,8 +70,9 @@ func (c Config) whole() *upjetgen.Whole {
 		Settings: c.Project.Settings, SettingsPlan: c.settingsPlan(), Fields: c.Project.Config.Plugin.FieldsByPath(),
 		Config: c.Project.Text, Schemas: map[string]json.RawMessage{}, NamespaceSelector: c.Project.Config.NamespaceSelector,
 	}
-	for name := range c.Project.Config.Resources {
-		w.Schemas[name] = c.Project.Schema.Resources[name]
+	schemas := c.Project.Schema.All()
+	for name := range c.Project.Config.All() {
+		w.Schemas[name] = schemas[name]
 	}
 	return w
 }
@@ -77,12 +82,28 @@ func (c Config) readDirect() (*upjetgen.Direct, error) {
 	switch {
 	case c.isWhole():
 		s := c.Project.Schema
-		return &upjetgen.Direct{Version: c.Project.Config.Plugin.Version, Settings: s.Settings, Resources: s.Resources}, nil
+		return &upjetgen.Direct{Version: c.Project.Config.Plugin.Version, Settings: s.Settings, Resources: s.All()}, nil
 	case !c.Direct:
-		return nil, nil
+		return nil, c.refuseDataSources()
 	case c.Project != nil:
-		return &upjetgen.Direct{Resources: c.Project.Schema.Resources}, nil
+		return &upjetgen.Direct{Resources: c.Project.Schema.All()}, nil
 	}
 	s, err := project.ReadSchema(filepath.Join(c.Root, project.SchemaFile), project.Pick{})
-	return &upjetgen.Direct{Resources: s.Resources}, errors.Wrap(err, "pipeline.Direct needs the plugin's schema in "+project.SchemaFile)
+	return &upjetgen.Direct{Resources: s.All()}, errors.Wrap(err, "pipeline.Direct needs the plugin's schema in "+project.SchemaFile)
+}
+
+// refuseDataSources is for a provider that does not talk to its plugin itself.
+func (c Config) refuseDataSources() error {
+	fix := "pass pipeline.Direct() to the pipeline, or remove the data source"
+	if c.Project != nil {
+		fix = "add the key plugin to the config, as typedref new does, or remove dataSources"
+	}
+	for _, s := range layout.Scopes(c.Cluster, c.Namespaced) {
+		for _, name := range slices.Sorted(maps.Keys(s.Provider.Resources)) {
+			if fieldspec.IsDataSource(name) {
+				return errors.Errorf("%s is a data source, which only a provider that talks to its plugin directly can read: %s", name, fix)
+			}
+		}
+	}
+	return nil
 }

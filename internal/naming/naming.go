@@ -53,12 +53,12 @@ func Choose(prefix string, resources []string) map[string]Name {
 			}
 		}
 	}
-	numberTwins(names, catalogue)
+	numberTwins(names, nil, catalogue)
 	return names
 }
 
-// numberTwins is the last resort, for names such as a_bc and ab_c.
-func numberTwins(names map[string]Name, catalogue bool) {
+// numberTwins is the last resort, for names such as a_bc and ab_c. Those that are fixed come first.
+func numberTwins(names, fixed map[string]Name, catalogue bool) {
 	type claim struct{ group, plural string }
 	claimOf := func(group, kind string) claim {
 		if !catalogue {
@@ -68,8 +68,14 @@ func numberTwins(names map[string]Name, catalogue bool) {
 	}
 
 	taken := map[claim]bool{}
+	for _, n := range fixed {
+		taken[claimOf(n.Group, n.Kind)] = true
+	}
 	for _, resource := range slices.Sorted(maps.Keys(names)) {
 		n := names[resource]
+		if fixed != nil && taken[claimOf(n.Group, n.Kind)] {
+			n.Kind = n.LongKind
+		}
 		wanted := n.Kind
 		for number := 2; taken[claimOf(n.Group, n.Kind)]; number++ {
 			n.Kind = wanted + strconv.Itoa(number)

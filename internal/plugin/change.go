@@ -28,7 +28,11 @@ func (p *Process) Validate(ctx context.Context, r *Resource, arguments map[strin
 	if err != nil {
 		return Config{}, err
 	}
-	req := p.about(r, method{"ValidateResourceTypeConfig", "ValidateResourceConfig"})
+	validation := method{"ValidateResourceTypeConfig", "ValidateResourceConfig"}
+	if r.isData {
+		validation = method{"ValidateDataSourceConfig", "ValidateDataResourceConfig"}
+	}
+	req := p.about(r, validation)
 	packed := req.encode(req.edit("config"), value, r.Block.Type)
 	_, err = p.call(ctx, req)
 	return Config{value, packed}, err

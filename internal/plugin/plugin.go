@@ -17,23 +17,24 @@ import (
 type Plugin struct {
 	Binary
 
-	// SettingsDigest and Digests are those of the provider block and of each resource.
-	SettingsDigest string
-	Digests        map[string]string
+	// SettingsDigest, Digests and DataDigests are those of the provider block, of each resource and of each data source.
+	SettingsDigest       string
+	Digests, DataDigests map[string]string
 	// ValidatesOnly leaves its processes unconfigured, so that none reaches a vendor.
 	ValidatesOnly bool
 
 	settings *block.Block
-	// resources are kept as JSON until they are used, since most of a large plugin's never are.
-	resources   map[string]func() *Resource
-	needsAsking bool
+	// These are kept as JSON until they are used, since most of a large plugin's never are.
+	resources, dataSources map[string]func() *Resource
+	needsAsking            bool
 }
 
-// A Resource is one of a plugin's types.
+// A Resource is one of a plugin's types of resource, or of data source.
 type Resource struct {
 	Name  string
 	Block *block.Block
 
+	isData       bool
 	version      int64
 	digest       string
 	plansDestroy bool
@@ -58,30 +59,54 @@ func Open(ctx context.Context, path string) (*Plugin, error) {
 	p := &Plugin{
 		Binary: binary, SettingsDigest: block.Digest(s.ConfigSchema), Digests: map[string]string{},
 		settings: block.Of(s.ConfigSchema.Block), resources: map[string]func() *Resource{}, needsAsking: !s.optional,
+		DataDigests: map[string]string{}, dataSources: map[string]func() *Resource{},
 	}
 	for name, schema := range s.ResourceSchemas {
 		p.Digests[name] = block.Digest(schema)
 		r := &Resource{Name: name, version: int64(schema.Version), digest: p.Digests[name], plansDestroy: s.plansDestroy}
 		r.setIdentity(s.ResourceIdentitySchemas[name])
-
-		schemafile.StripDescriptions(schema.Block)
-		text, err := json.Marshal(schema.Block)
+		p.resources[name], err = r.withBlock(schema.Block)
 		if err != nil {
-			return nil, errors.Wrapf(err, "the schema of %s is malformed", name)
+			return nil, err
 		}
-		p.resources[name] = sync.OnceValue(func() *Resource {
-			var decoded terraform.SchemaBlock
-			_ = json.Unmarshal(text, &decoded) // It has been encoded.
-			r.Block = block.Of(&decoded)
-			return r
-		})
+	}
+	for name, schema := range s.DataSourceSchemas {
+		p.DataDigests[name] = block.Digest(schema)
+		r := &Resource{Name: name, isData: true}
+		p.dataSources[name], err = r.withBlock(schema.Block)
+		if err != nil {
+			return nil, err
+		}
 	}
 	return p, nil
+}
+
+// withBlock returns what completes the resource at its first use.
+func (r *Resource) withBlock(b *terraform.SchemaBlock) (func() *Resource, error) {
+	schemafile.StripDescriptions(b)
+	text, err := json.Marshal(b)
+	if err != nil {
+		return nil, errors.Wrapf(err, "the schema of %s is malformed", r.Name)
+	}
+	return sync.OnceValue(func() *Resource {
+		var decoded terraform.SchemaBlock
+		_ = json.Unmarshal(text, &decoded) // It has been encoded.
+		r.Block = block.Of(&decoded)
+		return r
+	}), nil
 }
 
 // Resource returns nil for a type that the plugin lacks.
 func (p *Plugin) Resource(name string) *Resource {
 	if get := p.resources[name]; get != nil {
+		return get()
+	}
+	return nil
+}
+
+// DataSource does so too.
+func (p *Plugin) DataSource(name string) *Resource {
+	if get := p.dataSources[name]; get != nil {
 		return get()
 	}
 	return nil

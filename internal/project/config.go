@@ -129,10 +129,10 @@ func checkConfig(c Config) []string {
 	if len(c.Scopes) == 0 {
 		add("scopes is empty: list cluster, namespaced or both")
 	}
-	if len(c.Resources) == 0 {
+	if len(c.All()) == 0 {
 		add("resources is empty: list the Terraform resources to generate")
 	}
-	return problems
+	return append(problems, checkDataSources(c)...)
 }
 
 // wholeProvidersKeys returns those that are set and that only the running provider can honour.
@@ -141,7 +141,7 @@ func wholeProvidersKeys(c Config) []string {
 		"objectBlocks": c.ObjectBlocks, "blockLimits": c.BlockLimits, "timeouts": c.Timeouts, "idArguments": c.IDArguments,
 		"writeOnlySecrets": c.WriteOnlySecrets, "namespaceSelector": c.NamespaceSelector, "lateInit": c.LateInit != nil,
 	}
-	for _, r := range c.Resources {
+	for _, r := range c.All() {
 		set["replace"] = set["replace"] || r.Replace
 		set["lateInit"] = set["lateInit"] || r.LateInit != nil
 		for _, f := range r.Fields {

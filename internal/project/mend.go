@@ -13,7 +13,7 @@ import (
 	"github.com/typedref/typedref/pkg/types/reference"
 )
 
-// mend tries other names for what the Plan refuses, until it refuses nothing.
+// mend tries other names for what the Plan refuses, until it refuses nothing. Only those in chosen move.
 // Asking it keeps the rules for names in one place.
 func (p *Project) mend(chosen map[string]naming.Name) (notes []string, plan *reference.Plan) {
 	reasons := map[string]string{}
@@ -25,7 +25,7 @@ func (p *Project) mend(chosen map[string]naming.Name) (notes []string, plan *ref
 		}
 		moved := map[string]bool{}
 		for _, d := range plan.Diagnostics() {
-			r := p.Cluster.Resources[d.Resource]
+			r := p.Cluster.Resources[toMove(d, chosen)]
 			why, _, _ := strings.Cut(d.Message, ": ")
 			switch {
 			case r == nil || d.Severity != reference.Error:
@@ -48,6 +48,17 @@ func (p *Project) mend(chosen map[string]naming.Name) (notes []string, plan *ref
 		notes = append(notes, fmt.Sprintf("%s: named %s in %s, since %s", n, r.Kind, group, why))
 	}
 	return notes, plan
+}
+
+// toMove returns the resource that a diagnostic is about or, if that is to stay, the one that it clashes with.
+func toMove(d reference.Diagnostic, chosen map[string]naming.Name) string {
+	words := strings.FieldsFunc(d.Message, func(letter rune) bool { return strings.ContainsRune(" ,:", letter) })
+	for _, name := range append([]string{d.Resource}, words...) {
+		if _, mayMove := chosen[name]; mayMove {
+			return name
+		}
+	}
+	return ""
 }
 
 // rename makes the least change that has not been tried.

@@ -80,7 +80,7 @@ func New(c Config, s Schema) *Project {
 }
 
 func build(in definition.Input, s Schema) *Project {
-	in.Schemas = s.Resources
+	in.Schemas = s.All()
 	built := definition.Build(in)
 	p := &Project{Config: in.Config, Schema: s, Cluster: built.Cluster, Namespaced: built.Namespaced}
 	if in.Config.Plugin != nil {
@@ -115,7 +115,7 @@ func (p *Project) checkLosses() {
 			p.Diagnostics = append(p.Diagnostics, reference.Diagnostic{Severity: reference.Warning, Resource: name, Path: path, Message: message})
 		}
 		tf, settings := r.TerraformResource, fieldspec.Settings(r)
-		if !p.Config.IDArguments && definition.HasSettableID(tf) && !slices.Contains(r.ExternalName.OmittedFields, "id") {
+		if !fieldspec.TraitsOf(r).IDIsArgument && definition.HasSettableID(tf) && !slices.Contains(r.ExternalName.OmittedFields, "id") {
 			warn("id", "it is an argument, and the spec lacks it: add `idArguments: true` to "+ConfigFile)
 		}
 		for _, n := range definition.WriteOnly(tf) {

@@ -12,6 +12,7 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/definition"
+	"github.com/typedref/typedref/internal/schema/schemafile"
 	"github.com/typedref/typedref/internal/schema/tfschema"
 	"github.com/typedref/typedref/internal/text/spell"
 	"github.com/typedref/typedref/internal/text/textio"
@@ -19,7 +20,7 @@ import (
 
 const (
 	maxSchemaBytes = 256 << 20
-	makeSchema     = definition.MakeSchema
+	makeSchema     = schemafile.MakeSchema
 )
 
 var schemaStart = regexp.MustCompile(`\{\s*"format_version"`)
@@ -30,10 +31,16 @@ type Schema struct {
 	// Address is the provider's key in the file.
 	Address string `json:"-"`
 	// Settings is the provider block.
-	Settings   json.RawMessage            `json:"provider"`
-	Resources  map[string]json.RawMessage `json:"resource_schemas"`
-	Identities map[string]json.RawMessage `json:"resource_identity_schemas"`
-	Lists      map[string]json.RawMessage `json:"list_resource_schemas"`
+	Settings    json.RawMessage            `json:"provider"`
+	Resources   map[string]json.RawMessage `json:"resource_schemas"`
+	DataSources map[string]json.RawMessage `json:"data_source_schemas"`
+	Identities  map[string]json.RawMessage `json:"resource_identity_schemas"`
+	Lists       map[string]json.RawMessage `json:"list_resource_schemas"`
+}
+
+// All returns the resources and the data sources.
+func (s Schema) All() map[string]json.RawMessage {
+	return definition.Together(s.Resources, s.DataSources)
 }
 
 // A Pick chooses one provider of a schema file.

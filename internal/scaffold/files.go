@@ -37,7 +37,11 @@ func authorsFiles(p *project.Project) (tree.Files, error) {
 	}
 	scopes := layout.Scopes(p.Cluster, p.Namespaced)
 	scope := scopes[len(scopes)-1]
-	first := scope.Provider.Resources[slices.Min(slices.Collect(maps.Keys(scope.Provider.Resources)))]
+	names := slices.Sorted(maps.Keys(p.Config.Resources))
+	if len(names) == 0 {
+		names = slices.Sorted(maps.Keys(p.Config.All()))
+	}
+	first := scope.Provider.Resources[names[0]]
 	config := "providerconfig.yaml"
 	if p.Namespaced != nil {
 		config = "clusterproviderconfig.yaml" // A namespaced resource's default.

@@ -10,6 +10,7 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/plugin"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/internal/text/spell"
 )
 
@@ -17,7 +18,7 @@ import (
 type Schema struct {
 	// Version is the plugin's. If it is empty, messages take $TERRAFORM_PROVIDER_VERSION, which upjet's images set.
 	Version string
-	// Settings, if set, is a checksum of the provider block, and Resources has one of each resource.
+	// Settings, if set, is a checksum of the provider block, and Resources has one of each resource and data source.
 	Settings  string
 	Resources map[string]string
 }
@@ -28,7 +29,11 @@ func (s Schema) check(p *plugin.Plugin) error {
 		differing = append(differing, "the provider's settings")
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Resources)) {
-		switch digest, has := p.Digests[name]; {
+		digests := p.Digests
+		if fieldspec.IsDataSource(name) {
+			digests = p.DataDigests
+		}
+		switch digest, has := digests[fieldspec.TypeName(name)]; {
 		case !has:
 			differing = append(differing, name+" (which it lacks)")
 		case digest != s.Resources[name]:

@@ -17,7 +17,7 @@ import (
 )
 
 // inManifestsWords names the fields of an error as a manifest spells them.
-func (r *route) inManifestsWords(err error) error {
+func (r *caller) inManifestsWords(err error) error {
 	var mistake block.Mistake
 	var diagnostics plugin.Diagnostics
 	switch {
@@ -39,7 +39,7 @@ func (r *route) inManifestsWords(err error) error {
 	return err
 }
 
-func (r *route) locate(at object.Path) object.Path {
+func (r *caller) locate(at object.Path) object.Path {
 	at, _ = r.job.Carried.SecretAround(at)
 	field, _ := carried.Locate(r.blank.ForProvider(), at)
 	return field
@@ -50,7 +50,7 @@ func (r *route) locate(at object.Path) object.Path {
 var argumentPath = regexp.MustCompile(`(?s)\b(be one of|got)\b.*|\b[a-z]\w*(\.\w+|\[\d+\])*`)
 
 // respelt also does so for the fields that a refusal of the configuration names in its text, such as those that conflict.
-func (r *route) respelt(err error) error {
+func (r *caller) respelt(err error) error {
 	var diagnostics plugin.Diagnostics
 	if !errors.As(err, &diagnostics) {
 		return err
@@ -67,7 +67,7 @@ func (r *route) respelt(err error) error {
 }
 
 // respell leaves a single word alone, which may be prose.
-func (r *route) respell(word string) string {
+func (r *caller) respell(word string) string {
 	if !strings.ContainsAny(word, "_.[") || strings.Contains(word, " ") {
 		return word
 	}

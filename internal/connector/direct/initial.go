@@ -9,7 +9,7 @@ import (
 )
 
 // mergeInitial adds what only initProvider has, and returns those places.
-func (r *route) mergeInitial(parameters map[string]any) ([]object.Path, error) {
+func (r *caller) mergeInitial(parameters map[string]any) ([]object.Path, error) {
 	initial, err := r.job.Resource.GetInitParameters()
 	if err != nil {
 		return nil, err

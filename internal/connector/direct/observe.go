@@ -116,7 +116,7 @@ func (r *route) takeName(tr resource.Terraformed, attributes map[string]any) err
 }
 
 // show fills status, and returns the attributes in its shape.
-func (r *route) show(tr resource.Terraformed, attributes map[string]any) (map[string]any, error) {
+func (r *caller) show(tr resource.Terraformed, attributes map[string]any) (map[string]any, error) {
 	status, err := r.job.Config.ApplyTFConversions(attributes, config.FromTerraform)
 	if err != nil {
 		return nil, errors.Wrap(err, "cannot apply terraform conversions")
@@ -124,7 +124,7 @@ func (r *route) show(tr resource.Terraformed, attributes map[string]any) (map[st
 	return status, errors.Wrap(tr.SetObservation(status), "cannot set observation")
 }
 
-func (r *route) markAvailable(tr resource.Terraformed) {
+func (r *caller) markAvailable(tr resource.Terraformed) {
 	if r.job.Deleting || tr.GetCondition(xpv2.TypeReady).Equal(xpv2.Available()) {
 		return
 	}

@@ -46,7 +46,7 @@ func (r *route) checkCreation(ctx context.Context) error {
 }
 
 // validated returns the configuration, and has the plugin check one that it has not seen.
-func (r *route) validated(ctx context.Context, p *plugin.Process) (plugin.Config, error) {
+func (r *caller) validated(ctx context.Context, p *plugin.Process) (plugin.Config, error) {
 	encoded, err := json.Marshal(r.request.parameters)
 	if err != nil {
 		return plugin.Config{}, errors.Wrap(err, "cannot encode the parameters")

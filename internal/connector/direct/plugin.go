@@ -1,6 +1,8 @@
 // Package direct is the route that talks to the plugin's binary itself. It gives a resource's config
 // what upjet's CLI client would, so a provider can move from that to this.
 //
+//	caller.go      the way to a process, for a resource and for a data source
+//	lookup.go      all else of a data source
 //	request.go     the configuration and the IDs, from the spec
 //	find.go        the object at the vendor, from a stored state or a rebuilt one
 //	import.go      an import, and objects that have no id

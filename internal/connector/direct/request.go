@@ -36,7 +36,7 @@ type request struct {
 	name, id, importID string
 }
 
-func (r *route) newRequest(ctx context.Context) (request, error) {
+func (r *caller) newRequest(ctx context.Context) (request, error) {
 	j, tr := r.job, r.job.Resource
 	setup, err := j.Setup.Get(ctx, j.Kube, tr)
 	if err != nil {
@@ -48,21 +48,23 @@ func (r *route) newRequest(ctx context.Context) (request, error) {
 	if err != nil {
 		return request{}, err
 	}
-	names := j.Config.ExternalName
-	names.SetIdentifierArgumentFn(req.parameters, req.name)
+	j.Config.ExternalName.SetIdentifierArgumentFn(req.parameters, req.name)
+	return req, nil
+}
 
+// identify adds Terraform's IDs to the request.
+func (r *route) identify(ctx context.Context) (err error) {
+	req, names, setup := &r.request, r.job.Config.ExternalName, r.job.Setup.Result()
 	req.id, err = names.GetIDFn(ctx, req.name, req.parameters, setup.Map())
 	req.importID = req.id
 	if err == nil && names.GetImportIDFn != nil {
 		req.importID, err = names.GetImportIDFn(ctx, req.name, req.parameters, setup.Map())
 	}
-	req.timeouts = r.addTimeouts(req.parameters)
-	j.Patience = patience(req.timeouts)
-	return req, errors.Wrap(err, "cannot get id")
+	return errors.Wrap(err, "cannot get id")
 }
 
 // configuration counts the Secrets that were read too, since a SetupFn may put them into a file that a setting names.
-func (r *route) configuration(setup terraform.Setup) plugin.Configuration {
+func (r *caller) configuration(setup terraform.Setup) plugin.Configuration {
 	owner := r.job.Setup.Credentials()
 	if config := r.job.Setup.ProviderConfig(); config != nil {
 		owner = append([]string{string(config.GetUID())}, owner...)
@@ -77,7 +79,7 @@ func (r *route) configuration(setup terraform.Setup) plugin.Configuration {
 	}
 }
 
-func (r *route) parameters(ctx context.Context) (parameters map[string]any, initial []object.Path, err error) {
+func (r *caller) parameters(ctx context.Context) (parameters map[string]any, initial []object.Path, err error) {
 	j, tr := r.job, r.job.Resource
 	parameters, err = tr.GetParameters()
 	if err == nil && r.plugin.InitProvider {

@@ -7,38 +7,28 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
-	"github.com/pkg/errors"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/typedref/typedref/internal/connector"
-	"github.com/typedref/typedref/internal/connector/carried"
 	"github.com/typedref/typedref/internal/connector/stored"
-	"github.com/typedref/typedref/internal/connector/template"
 	"github.com/typedref/typedref/internal/number"
 	"github.com/typedref/typedref/internal/object"
 	"github.com/typedref/typedref/internal/plugin"
-	"github.com/typedref/typedref/internal/plugin/block"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 )
 
-// A route is its own client too.
+// A route is that of a resource, and its own client too.
 type route struct {
-	job      *connector.Job
-	plugin   *Plugin
-	resource *plugin.Resource
-	// These stand for the job's resource, which a write may not read.
-	uid        types.UID
-	generation int64
-	blank      object.Node
+	caller
 
-	memory *stored.Memory
+	// generation stands for that of the job's resource, which a write may not read.
+	generation int64
+
 	secret stored.Secret
 	// unloaded says why the Secret could not be read.
 	unloaded error
 	// state is what this reconcile takes the vendor to have, and nil for nothing.
 	state *stored.State
 
-	request request
-	health  *health
 	// plan is that of the last Observe, if it came to one.
 	plan *plugin.Plan
 	// previewed is the plan of its last Preview.
@@ -50,12 +40,15 @@ type route struct {
 // Open is a connector.Opener.
 func (p *Plugin) Open(ctx context.Context, job *connector.Job) connector.Route {
 	tr := job.Resource
-	r := &route{
-		job: job, plugin: p, resource: p.Resource(job.Config.Name),
-		uid: tr.GetUID(), generation: tr.GetGeneration(), blank: object.Blank(tr), memory: &job.Memory.Stored,
-	}
+	c := caller{job: job, plugin: p, uid: tr.GetUID(), blank: object.Blank(tr), memory: &job.Memory.Stored}
 	job.UseNumericIDInSchema()
+	if fieldspec.IsDataSource(job.Config.Name) {
+		c.resource = p.DataSource(fieldspec.TypeName(job.Config.Name))
+		return &lookup{caller: c}
+	}
 
+	c.resource = p.Resource(job.Config.Name)
+	r := &route{caller: c, generation: tr.GetGeneration()}
 	kind, err := job.Kube.GroupVersionKindFor(tr)
 	r.secret, r.unloaded = p.Store.Of(kind, tr), err
 	if err == nil && !r.memory.Loaded {
@@ -81,21 +74,20 @@ func (r *route) hasOwnState() bool {
 	return isRestored || known.IsOf(r.uid, name)
 }
 
-// Habits are the CLI's where they show in what users have written.
-func (r *route) Habits() connector.Habits {
-	return connector.Habits{Form: carried.Form{TypedState: true}, Evaluates: template.Everything, ValidatesOnRead: true}
-}
-
 func (r *route) KnownAbsent() bool {
 	return r.memory.Absent
 }
 
-func (r *route) Connect(ctx context.Context) (_ managed.ExternalClient, err error) {
+func (r *route) Connect(ctx context.Context) (managed.ExternalClient, error) {
 	if r.unloaded != nil {
 		return nil, r.unloaded
 	}
-	r.request, err = r.newRequest(ctx)
-	r.health = &health{store: r.plugin.Store, config: r.job.Setup.ProviderConfig(), hide: r.job.Hide}
+	if err := r.prepare(ctx); err != nil {
+		return nil, err
+	}
+	err := r.identify(ctx)
+	r.request.timeouts = r.addTimeouts(r.request.parameters)
+	r.job.Patience = patience(r.request.timeouts)
 	return r, err
 }
 
@@ -121,39 +113,8 @@ func (r *route) Changes(context.Context) ([]string, error) {
 	return r.withoutVersions(slices.Concat(r.plan.Changes(), r.resend)), nil
 }
 
-func (r *route) Problems(ctx context.Context, configuration map[string]any) (problems []string, err error) {
+func (r *route) Problems(ctx context.Context, configuration map[string]any) ([]string, error) {
 	configuration = maps.Clone(configuration)
 	r.setVersions(configuration)
-	err = r.with(ctx, func(p *plugin.Process) error {
-		var diagnostics plugin.Diagnostics
-		switch _, err := p.Validate(ctx, r.resource, configuration); {
-		case errors.As(err, &block.Mistake{}):
-			problems = []string{err.Error()}
-		case !errors.As(err, &diagnostics):
-			return err
-		}
-		for _, d := range diagnostics {
-			problems = append(problems, d.Summary)
-		}
-		return nil
-	})
-	return problems, err
-}
-
-// with lends the process of the object's configuration.
-func (r *route) with(ctx context.Context, use func(*plugin.Process) error) error {
-	ran := false
-	err := r.plugin.Pool.With(ctx, r.request.provider, func(p *plugin.Process) error {
-		ran = true
-		return use(p)
-	})
-	var fault plugin.Fault
-	isFault := errors.As(err, &fault)
-	if ran && isFault && fault.Kind == plugin.Crashed {
-		r.memory.Suspect = true
-	}
-	if ran || isFault {
-		r.job.Guard.Log(r.health.report(ctx, err), r.request.object)
-	}
-	return r.inManifestsWords(err)
+	return r.caller.Problems(ctx, configuration)
 }

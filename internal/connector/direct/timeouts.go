@@ -10,7 +10,7 @@ import (
 )
 
 // addTimeouts adds those of the author's that the resource takes and the spec leaves open. It returns all.
-func (r *route) addTimeouts(parameters map[string]any) map[string]time.Duration {
+func (r *caller) addTimeouts(parameters map[string]any) map[string]time.Duration {
 	declared := r.resource.Block.Fields[schema.TimeoutsConfigKey]
 	if declared == nil || !declared.Type.IsObjectType() {
 		return nil

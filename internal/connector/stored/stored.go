@@ -71,6 +71,8 @@ type Memory struct {
 	ConfigSum [sha256.Size]byte
 	// Checked stands for the last spec that was validated before a read.
 	Checked string
+	// Echo is a data source's.
+	Echo Echo
 }
 
 func (s State) encode() []byte {

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/typedref/typedref/internal/live/decide"
+	"github.com/typedref/typedref/internal/live/session"
 )
 
 // A match is what one target gives. first is for sorting.
@@ -72,6 +73,9 @@ func isReady(target resource.Managed) bool {
 
 // texts returns a target's values, or else names what is missing.
 func (s *Source) texts(target resource.Managed) (texts []string, missing string, err error) {
+	if session.IsLookup(target) && !isReady(target) {
+		return nil, "result", nil // Its spec has only what it looks for.
+	}
 	if len(s.attributes) == 0 {
 		text, what := meta.GetExternalName(target), "external name"
 		if s.extractor != nil {

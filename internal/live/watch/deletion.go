@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/typedref/typedref/internal/live/decide"
+	"github.com/typedref/typedref/internal/live/session"
 	"github.com/typedref/typedref/internal/text/spell"
 )
 
@@ -61,9 +62,9 @@ func (n node) String() string {
 	return n.kind.Kind + " " + strconv.Quote(strings.TrimPrefix(n.NamespacedName.String(), "/"))
 }
 
-// Check fails for an object that is being deleted and is still referred to.
+// Check fails for an object that is being deleted and is still referred to. Deleting a look-up takes nothing from those.
 func (d *DeletionOrder) Check(ctx context.Context, mg resource.Managed) error {
-	if !meta.WasDeleted(mg) {
+	if !meta.WasDeleted(mg) || session.IsLookup(mg) {
 		return nil
 	}
 	if err := d.whyHeld(ctx, mg); err != nil {

@@ -26,13 +26,13 @@ func Add(config []byte, suggestions []suggest.Suggestion) ([]byte, error) {
 		return config, nil
 	}
 	return rewrite(config, func(root *yaml.Node) {
-		resources := editable(root, "resources")
 		for len(suggestions) > 0 {
 			first, n := suggestions[0], 1
 			for n < len(suggestions) && suggestions[n].Resource == first.Resource && suggestions[n].Path == first.Path {
 				n++
 			}
-			refs := editable(editable(resources, first.Resource), "references")
+			section, key := definition.SectionOf(first.Resource)
+			refs := editable(editable(editable(root, section), key), "references")
 			refs.Content = append(refs.Content, text(first.Path), reference(suggestions[:n]))
 			suggestions = suggestions[n:]
 		}
@@ -65,7 +65,7 @@ func (k Key) node() *yaml.Node {
 	return value
 }
 
-// Set returns a config with the keys that it lacks. At the top, they go before resources.
+// Set returns a config with the keys that it lacks. At the top, they go before resources and data sources.
 func Set(config []byte, keys ...Key) ([]byte, error) {
 	return rewrite(config, func(root *yaml.Node) {
 		had := len(root.Content)
@@ -83,7 +83,9 @@ func Set(config []byte, keys ...Key) ([]byte, error) {
 				m.Content = append(m.Content, text(name), value)
 			}
 		}
-		if i := indexOf(root, "resources"); i >= 0 {
+		sections := slices.DeleteFunc([]int{indexOf(root, "resources"), indexOf(root, "dataSources")}, func(i int) bool { return i < 0 })
+		if len(sections) > 0 {
+			i := slices.Min(sections)
 			root.Content = slices.Concat(root.Content[:i], root.Content[had:], root.Content[i:had])
 		}
 	})

@@ -41,14 +41,16 @@ func SetTraits(r *config.Resource, t Traits) {
 	r.TerraformConversions = append(slices.Clip(r.TerraformConversions), &t)
 }
 
-// TraitsOf returns the zero Traits for a resource that has none.
-func TraitsOf(r *config.Resource) Traits {
+// TraitsOf returns those that have been set, and what the schema of a data source says by itself.
+func TraitsOf(r *config.Resource) (traits Traits) {
 	for _, conversion := range r.TerraformConversions {
 		if t, ok := conversion.(*Traits); ok {
-			return *t
+			traits = *t
+			break
 		}
 	}
-	return Traits{}
+	traits.IDIsArgument = traits.IDIsArgument || looksUpByID(r)
+	return traits
 }
 
 // LateInitOf returns the author's choice for an attribute, or nil.

@@ -24,6 +24,7 @@ import (
 	"github.com/typedref/typedref/internal/connector/direct"
 	"github.com/typedref/typedref/internal/connector/stored"
 	"github.com/typedref/typedref/internal/plugin"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/pkg/exact"
 	"github.com/typedref/typedref/pkg/pipeline"
 )
@@ -53,6 +54,9 @@ func Validate(ctx context.Context, dir, binary string, scheme *runtime.Scheme) (
 	files, _ := filepath.Glob(filepath.Join(dir, "examples-generated", "namespaced", "*", "*.yaml")) // The pattern is valid.
 	for _, file := range files {
 		name, err := v.validate(ctx, file)
+		if fieldspec.IsDataSource(name) {
+			continue
+		}
 		r := Result{Resource: name, ByPlugin: errors.As(err, &plugin.Diagnostics{})}
 		if err != nil {
 			r.Error = err.Error()
@@ -80,6 +84,9 @@ func (v validator) validate(ctx context.Context, file string) (name string, err 
 	}
 	tr := decoded.(resource.Terraformed)
 	name = tr.GetTerraformResourceType()
+	if fieldspec.IsDataSource(name) {
+		return name, nil // Observing it would ask the vendor.
+	}
 
 	kube := cluster{scheme: v.scheme, manifest: string(manifest)}
 	served := &direct.Plugin{Plugin: v.plugin, Pool: v.pool, Store: stored.Store{Reader: kube}, InitProvider: true}

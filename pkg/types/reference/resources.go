@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/typedref/typedref/internal/repo/layout"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 )
 
 var versionName = regexp.MustCompile(`^v[0-9][a-z0-9]{0,61}$`)
@@ -121,7 +122,7 @@ func checkIdentity(at *site, r *resource) {
 	if r.Path != "" && len(validation.IsDNS1035Label(r.Path)) > 0 {
 		at.fail("its plural is %q: use lower-case letters and digits", r.Path)
 	}
-	if !goable.MatchString(r.Name) {
+	if !goable.MatchString(fieldspec.TypeName(r.Name)) {
 		at.fail("its name is %q, which is no Terraform name: remove the resource", r.Name)
 	}
 }

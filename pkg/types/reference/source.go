@@ -62,7 +62,11 @@ func readSource(at *site, to *resource, spec refspec.Source) source {
 		}
 	case extractor.Reads == refspec.ReadsExternalName:
 		src.values = []value{{name: externalName}}
-		if to != nil && fieldspec.FromNew(to.Resource) && fieldspec.IsUnnamed(to.Resource) {
+		switch {
+		case to == nil || !fieldspec.IsUnnamed(to.Resource):
+		case fieldspec.IsDataSource(to.name):
+			at.add(Warning, "%s has no id, so it has no external name: set attribute on the reference", to.name)
+		case fieldspec.FromNew(to.Resource):
 			at.add(Warning, "%s has no id, so its external name is empty or stands for its identity: "+
 				"set attribute on the reference, or `externalName: {attribute: …}` on %[1]s", to.name)
 		}

@@ -1,4 +1,4 @@
-package definition
+package schemafile
 
 import (
 	"encoding/json"
@@ -9,15 +9,14 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/pkg/errors"
 
-	"github.com/typedref/typedref/internal/schema/schemafile"
 	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
 // MakeSchema is the fix for a schema that cannot be read.
 const MakeSchema = "make it with `terraform providers schema -json`"
 
-// convert makes the SDK form of a resource's schema, as upjet does.
-func convert(name string, raw json.RawMessage, withTimeouts bool) (r *schema.Resource, err error) {
+// Convert makes the SDK form of a resource's schema, as upjet does.
+func Convert(name string, raw json.RawMessage, withTimeouts bool) (r *schema.Resource, err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = errors.Errorf("upjet cannot read its schema (%v): remove the resource from the config", p)
@@ -31,7 +30,7 @@ func convert(name string, raw json.RawMessage, withTimeouts bool) (r *schema.Res
 		return nil, errors.New("its schema has no block: " + MakeSchema)
 	}
 
-	schemafile.Prepare(s.Block)
+	Prepare(s.Block)
 	r = tfjson.GetV2ResourceMap(map[string]*terraform.Schema{name: &s})[name]
 	if withTimeouts {
 		maps.Copy(r.Schema, timeoutsOf(s.Block))
