@@ -33,7 +33,7 @@ resources:
 
 func TestPostgreSQL(t *testing.T) {
 	t.Parallel()
-	w := start(t, "postgresql", rig.Plugin(t, "postgresql"), postgres)
+	w := start(t, "postgresql", rig.Plugin(t, "postgresql"), postgres+postgresLookups)
 	w.db = rig.StartPostgres(t)
 	w.Create(t, fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {namespace: default, name: admin}, stringData: {value: %q}}",
 		w.db.Password))
@@ -42,7 +42,7 @@ func TestPostgreSQL(t *testing.T) {
 	w.play(t, map[string]func(team){
 		"write-only": aWriteOnlyPasswordIsRotated, "keys": anApplicationGetsItsKeys, "events": eventsTellAnEditFromDrift,
 		"dry-run": anObservedObjectSaysWhatWouldChange, "late": lateInitIsTheAuthorsChoice, "cascade": dropCascadeCountsLate,
-		"grant": aKindIsReplacedByDefault, "tenant": aSelectorKeepsNamespacesOut,
+		"grant": aKindIsReplacedByDefault, "tenant": aSelectorKeepsNamespacesOut, "lookup": tablesAreLookedUp,
 	})
 }
 

@@ -26,13 +26,19 @@ resources:
     shortGroup: test
     references:
       id: {terraformName: yard_crate, format: "of-%s"}
-  yard_ticket: {kind: Ticket, shortGroup: test}
+  yard_ticket:
+    kind: Ticket
+    shortGroup: test
+    references:
+      id: {anyOf: [{terraformName: data.yard_gauge, attribute: serial}, {terraformName: data.yard_ticket}]}
   yard_token: {kind: Token, shortGroup: test}
   yard_tank:
     kind: Tank
     shortGroup: test
     references:
       crate_id: {terraformName: yard_crate}
+      note: {terraformName: data.yard_gauge, attribute: item}
+      lock: {terraformName: data.yard_gauge}
 `
 
 const (
@@ -46,19 +52,19 @@ func TestYard(t *testing.T) {
 	t.Parallel()
 	plugin := filepath.Join(t.TempDir(), "terraform-provider-yard_v1.0.0")
 	rig.Must(t, os.Symlink(rig.Build(t, rig.Path("e2e"), "./kinds/plugin"), plugin))
-	w := start(t, "yard", plugin, yard)
+	w := start(t, "yard", plugin, yard+yardLookups)
 	w.shelf = mock.Shelf(t)
 	w.Create(t, fmt.Sprintf("{apiVersion: %s/v1beta1, kind: ClusterProviderConfig, metadata: {name: default}, spec: {address: %q}}",
 		w.group, w.shelf.URL))
 
-	w.play(t, map[string]func(team){
+	w.play(t, withLookups(map[string]func(team){
 		"no-id": kindsWithNoIDLive, "lost": aLostStateMakesNoSecondObject, "restored": anObjectWithNoNameIsRestored,
 		"imports": importsWithNoID, "not-found": anImportThatFindsNothing, "id": anIDIsAnArgument,
 		"blocks": blocksAndTimeouts, "invalid": mistakesAreNamedBeforeAnyCall, "write-only": writeOnlyArgumentsAreSentWhenTheyChange,
 		"replaced": aReplacementIsFollowed, "stateless": whatOnlyHasAStateIsReplaced, "futile": aFutileReplacementIsNotRepeated,
 		"undeletable": aReplacementWaitsForTheDeletion, "locked": anEditLetsADeletionThrough,
 		"halfway": aReplacementGoesOnAfterARestart, "restless": aNameThatEachReadChangesComesToRest,
-	})
+	}))
 }
 
 // item waits until the vendor has one item of a name, with a value, and returns its ID.

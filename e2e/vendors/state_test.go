@@ -126,7 +126,7 @@ func TestARandomPasswordStaysTheSame(t *testing.T) {
 
 // This provider is started as its README says, and so finds its plugin by itself.
 func TestAPrivateKeyStaysTheSame(t *testing.T) {
-	w := generate(t, "tls", "  tls_private_key: {kind: Key, shortGroup: test}\n")
+	w := generate(t, "tls", "  tls_private_key: {kind: Key, shortGroup: test}\ndataSources:\n  tls_public_key: {shortGroup: test}\n")
 	w.provider = w.Run(t, rig.Program(t, "make"), []string{"GOFLAGS=-ldflags=-s"}, "-C", w.dir, "run", "ARGS=--debug")
 	w.configure("")
 	o := w.apply("Key", "site", "", "forProvider: {algorithm: ECDSA, ecdsaCurve: P256}")
@@ -145,5 +145,9 @@ func TestAPrivateKeyStaysTheSame(t *testing.T) {
 	if !before.(*ecdsa.PublicKey).Equal(key.Public()) {
 		t.Error("the private key is not that of the public key from before the restart")
 	}
+
+	// A data source derives the same public key from a sensitive argument.
+	derived := w.apply("KeyLookup", "derived", "", "forProvider: {privateKeyPemSecretRef: {name: late, key: attribute.private_key_pem}}")
+	derived.WaitField(t, "status.atProvider.publicKeyPem", o.Field(t, "status.atProvider.publicKeyPem"))
 	w.showsNowhere(strings.Split(private, "\n")[1])
 }

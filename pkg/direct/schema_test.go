@@ -34,3 +34,18 @@ func TestAResourceWithAnotherSchemaIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestADataSourceWithAnotherSchemaIsRefused(t *testing.T) {
+	p, err := plugin.Open(t.Context(), testplugin.Binary(t, testplugin.SDK))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := (Schema{Resources: map[string]string{"data.t_next": p.DataDigests["t_next"]}}).check(p); err != nil {
+		t.Error(err)
+	}
+
+	err = Schema{Resources: map[string]string{"data.t_next": "other", "data.t_note": p.Digests["t_note"]}}.check(p)
+	if want := "data.t_next, data.t_note (which it lacks):"; err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %q", err, want)
+	}
+}

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	providerschema "github.com/hashicorp/terraform-plugin-framework/provider/schema"
@@ -29,10 +28,6 @@ func (framework) Configure(ctx context.Context, req provider.ConfigureRequest, r
 	var address string
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("address"), &address)...)
 	resp.ResourceData = shelf(address)
-}
-
-func (framework) DataSources(context.Context) []func() datasource.DataSource {
-	return nil
 }
 
 func (framework) Resources(context.Context) []func() resource.Resource {

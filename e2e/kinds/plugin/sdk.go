@@ -20,7 +20,8 @@ func newSDK() *schema.Provider {
 		ConfigureContextFunc: func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
 			return shelf(d.Get("address").(string)), nil
 		},
-		ResourcesMap: map[string]*schema.Resource{"yard_tank": tank(), "yard_token": token()},
+		ResourcesMap:   map[string]*schema.Resource{"yard_tank": tank(), "yard_token": token()},
+		DataSourcesMap: sdkDataSources(),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"maps"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
@@ -109,7 +110,7 @@ func (l *lookup) report(tr resource.Terraformed) (o managed.ExternalObservation,
 		return o, err
 	}
 	if id := l.resource.Block.Fields["id"]; id != nil && id.Sensitive {
-		attributes["id"] = nil // The generated types take every id to be plain.
+		o.ConnectionDetails = withIDMoved(o.ConnectionDetails, attributes)
 	}
 	if err := l.takeName(tr, attributes); err != nil {
 		return o, err
@@ -119,6 +120,14 @@ func (l *lookup) report(tr resource.Terraformed) (o managed.ExternalObservation,
 	}
 	l.markAvailable(tr)
 	return o, nil
+}
+
+// withIDMoved takes a sensitive id out of the attributes. The generated types take every id to be plain.
+func withIDMoved(details managed.ConnectionDetails, attributes map[string]any) managed.ConnectionDetails {
+	moved := managed.ConnectionDetails{"attribute.id": []byte(textOf(attributes["id"]))}
+	maps.Copy(moved, details)
+	attributes["id"] = nil
+	return moved
 }
 
 func (l *lookup) takeName(tr resource.Terraformed, attributes map[string]any) error {

@@ -137,3 +137,16 @@ func TestTextStaysText(t *testing.T) {
 		}
 	}
 }
+
+func TestASuggestionForADataSourceGoesUnderDataSources(t *testing.T) {
+	const config = header + "resources:\n  x_a: {}\ndataSources:\n  x_a: {}\n"
+
+	c := read(t, add(t, config,
+		suggest.Suggestion{Resource: "data.x_a", Path: "a_id", Target: "x_a"},
+		suggest.Suggestion{Resource: "x_a", Path: "parent_id", Target: "data.x_a"}))
+
+	ofData, ofResource := c.DataSources["x_a"].References, c.Resources["x_a"].References
+	if ofData["a_id"].TerraformName != "x_a" || ofResource["parent_id"].TerraformName != "data.x_a" || len(c.All()) != 2 {
+		t.Errorf("got %+v", c.All())
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"strconv"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	providerschema "github.com/hashicorp/terraform-plugin-framework/provider/schema"
@@ -29,10 +28,6 @@ func (framework) Schema(_ context.Context, _ provider.SchemaRequest, resp *provi
 }
 
 func (framework) Configure(context.Context, provider.ConfigureRequest, *provider.ConfigureResponse) {}
-
-func (framework) DataSources(context.Context) []func() datasource.DataSource {
-	return nil
-}
 
 func (framework) Resources(context.Context) []func() resource.Resource {
 	return []func() resource.Resource{func() resource.Resource { return note{} }}

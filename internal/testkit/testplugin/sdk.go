@@ -21,6 +21,7 @@ func newSDK() *schema.Provider {
 			}
 			return d.Get("token"), nil
 		},
+		DataSourcesMap: map[string]*schema.Resource{"t_next": sdkNext()},
 		ResourcesMap: map[string]*schema.Resource{"t_note": {
 			Description: "A note.",
 			Schema: map[string]*schema.Schema{
