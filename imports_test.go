@@ -109,7 +109,7 @@ func generation() map[string]string {
 		"internal/generate/apisrc":   "internal/schema/refspec internal/schema/tfschema pkg/types" + files,
 		"internal/generate/emit":     "internal/generate/apisrc internal/schema/refspec pkg/types" + files,
 		"internal/generate/crdgen":   "internal/number internal/repo/ internal/text/ internal/schema/tfvalue",
-		"internal/project":           "internal/definition internal/naming internal/schema/crdsize internal/text/" + typed + plan,
+		"internal/project":           "internal/definition internal/naming internal/schema/ internal/text/" + plan,
 		"internal/naming":            "",
 		"internal/pluginfields":      "internal/definition internal/project" + typed + plan,
 	}

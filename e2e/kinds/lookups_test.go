@@ -37,7 +37,7 @@ const pastFloat64 = "9007199254740993" // 2^53+1
 func withLookups(cases map[string]func(team)) map[string]func(team) {
 	maps.Copy(cases, map[string]func(team){
 		"exact": aLookupGivesAnExactNumber, "by-id": aLookupTakesAnID, "no-match": aLookupThatMatchesNothing,
-		"polled": aLookupIsReadAtEachPollAndEdit, "follows": aLookupFollowsItsReferences, "minted": aNewIDInEachReadComesToRest,
+		"edited": aLookupIsReadAtEachEdit, "follows": aLookupFollowsItsReferences, "minted": aNewIDInEachReadComesToRest,
 		"dropped": deletingALookupTouchesNothing, "secret-id": aSensitiveIDIsNoName,
 	})
 	return cases
@@ -72,28 +72,25 @@ func aLookupGivesAnExactNumber(m team) {
 		m.t.Errorf("it has the spec %s, the annotations %s and %d Secrets", spec, annotations, len(m.secrets()))
 	}
 
-	ticket := m.ready("Ticket", "of-sdk", "", "forProvider: {name: exact-ticket, idRef: {name: sdk}}")
-	if id := m.item(ticket, "exact-ticket", "name", "exact-ticket"); id != pastFloat64 {
-		m.t.Errorf("the vendor got %s", id)
-	}
+	tank := m.ready("Tank", "of-sdk", "", "forProvider: {name: of-sdk, serialRef: {name: sdk}, "+pumps+"}")
+	m.item(tank, "of-sdk", "serial", pastFloat64)
 	if writes := m.writes("exact-source"); writes != "" {
 		m.t.Errorf("the item has had the writes %s", writes)
 	}
 }
 
 func aLookupTakesAnID(m team) {
-	const id, other = "9007199254740997", "9007199254740999"
+	const id = "9007199254740997"
 	m.seed(id, "by-id", id)
 	byID := m.ready("TicketLookup", "by-id", "", "forProvider: {id: "+id+"}")
 	byID.WaitField(m.t, "status.atProvider.name", `"by-id"`)
 	m.hasName(byID, id)
 
-	m.seed("by-item", "by-item", other)
+	m.seed("by-item", "by-item", pastFloat64)
 	m.ready("TicketLookup", "by-item", "", "forProvider: {item: by-item}")
-	ticket := m.ready("Ticket", "of-framework", "", "forProvider: {name: found-ticket, idRef: {kind: TicketLookup, name: by-item}}")
-	if id := m.item(ticket, "found-ticket", "name", "found-ticket"); id != other {
-		m.t.Errorf("the vendor got %s", id)
-	}
+	tank := m.ready("Tank", "of-framework", "",
+		"forProvider: {name: of-framework, serialRef: {kind: TicketLookup, name: by-item}, "+pumps+"}")
+	m.item(tank, "of-framework", "serial", pastFloat64)
 
 	// SDKv2 declares an id that it does not take.
 	gauge := m.apply("GaugeLookup", "sdk", "", "forProvider: {item: by-item, id: any}")
@@ -130,20 +127,26 @@ func aLookupThatMatchesNothing(m team) {
 }
 
 // This data source has no id, so no new external name wakes the object.
-func aLookupIsReadAtEachPollAndEdit(m team) {
+func aLookupIsReadAtEachEdit(m team) {
 	m.seed("first", "first", "1")
 	m.seed("second", "second", "2")
-	pebble := m.ready("PebbleLookup", "polled", "", "managementPolicies: [Observe, Create, Update, LateInitialize], forProvider: {item: first}")
+	pebble := m.ready("PebbleLookup", "edited", "", observed+"forProvider: {item: first}")
 	m.edit(pebble, `"item": "second"`)
 	pebble.WaitField(m.t, "status.atProvider.name", `"second"`)
-
-	m.annotate(pebble, "crossplane.io/poll-interval", `"2s"`)
-	for _, name := range []string{"drifted", "again"} {
-		m.shelf.Drift("item", "second", fmt.Sprintf(`{"name": %q}`, name))
-		pebble.WaitField(m.t, "status.atProvider.name", `"`+name+`"`)
-	}
 	m.hasName(pebble, "")
-	rig.Delete(m.t, pebble)
+}
+
+// aLookupIsReadAtEachPoll comes after the other cases, which count on there being no poll.
+func aLookupIsReadAtEachPoll(m team) {
+	m.provider.Kill()
+	m.run(m.t, "3s")
+	m.seed("polled", "polled", "1")
+	gauge := m.ready("GaugeLookup", "polled", "", "forProvider: {item: polled}")
+	for _, name := range []string{"drifted", "again"} {
+		m.shelf.Drift("item", "polled", fmt.Sprintf(`{"name": %q}`, name))
+		gauge.WaitField(m.t, "status.atProvider.name", `"`+name+`"`)
+		m.hasName(gauge, "gauge-"+name)
+	}
 }
 
 func aLookupFollowsItsReferences(m team) {
@@ -160,14 +163,14 @@ func aLookupFollowsItsReferences(m team) {
 }
 
 func aNewIDInEachReadComesToRest(m team) {
-	token := m.ready("TokenLookup", "minted", "", "forProvider: {name: minted}")
+	token := m.ready("TokenLookup", "minted", "", "forProvider: {name: looked-up}")
 	first := token.ExternalName(m.t)
 	m.provider.Reconcile(m.t, token)
 
 	m.restart(func() {
 		second := token.ExternalName(m.t)
 		// A request that meets a conflict is tried again.
-		if reads := len(m.shelf.Named("item", "minted")); reads > 3 || second == first {
+		if reads := len(m.shelf.Named("item", "looked-up")); reads > 3 || second == first {
 			m.t.Errorf("it was read %d times, and has had the names %s and %s", reads, first, second)
 		}
 	})
@@ -180,7 +183,7 @@ func aNewIDInEachReadComesToRest(m team) {
 func deletingALookupTouchesNothing(m team) {
 	const config = "{apiVersion: %s/v1beta1, kind: ProviderConfig, metadata: {namespace: %s, name: own}, spec: {address: %q}}"
 	own := m.Create(m.t, fmt.Sprintf(config, m.group, m.name, m.shelf.URL))[0]
-	m.seed("kept", "kept", "1")
+	m.seed("kept", "untouched", "1")
 	m.setSecret("pin", "hush-pin")
 	const spec = "providerConfigRef: {kind: ProviderConfig, name: own}, forProvider: {%s}"
 	gauge := m.ready("GaugeLookup", "kept", "", fmt.Sprintf(spec, "item: kept, pinSecretRef: {name: pin, key: value}"))
@@ -199,7 +202,7 @@ func deletingALookupTouchesNothing(m team) {
 		own.Patch(m.t, `{"metadata": {"finalizers": null}}`)
 	})
 	rig.Delete(m.t, gauge)
-	if len(m.shelf.Named("item", "kept")) != 1 {
+	if len(m.shelf.Named("item", "untouched")) != 1 {
 		m.t.Error("the item is gone")
 	}
 }

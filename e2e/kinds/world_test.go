@@ -23,8 +23,9 @@ import (
 type world struct {
 	*rig.Cluster
 
-	group    string
-	provider *rig.Provider
+	group          string
+	binary, plugin string
+	provider       *rig.Provider
 	// One of these is the vendor.
 	shelf *mock.Server
 	db    *rig.Postgres
@@ -55,8 +56,13 @@ func start(t *testing.T, prefix, plugin, config string) *world {
 	w := &world{Cluster: rig.Start(t, "--authorization-mode=RBAC"), group: prefix + ".m.crossplane.io"}
 	w.InstallCRDs(t, filepath.Join(dir, "package", "crds"))
 	w.Create(t, fmt.Sprintf(rights, w.group))
-	w.provider = w.RunAs(t, "providers", rig.Build(t, dir, "./cmd/provider"), rig.WithPlugin(plugin), "--debug", "--poll=24h")
+	w.binary, w.plugin = rig.Build(t, dir, "./cmd/provider"), plugin
+	w.run(t, "24h")
 	return w
+}
+
+func (w *world) run(t *testing.T, poll string) {
+	w.provider = w.RunAs(t, "providers", w.binary, rig.WithPlugin(w.plugin), "--debug", "--poll="+poll)
 }
 
 // A team is the namespace of one case.

@@ -26,11 +26,7 @@ resources:
     shortGroup: test
     references:
       id: {terraformName: yard_crate, format: "of-%s"}
-  yard_ticket:
-    kind: Ticket
-    shortGroup: test
-    references:
-      id: {anyOf: [{terraformName: data.yard_gauge, attribute: serial}, {terraformName: data.yard_ticket}]}
+  yard_ticket: {kind: Ticket, shortGroup: test}
   yard_token: {kind: Token, shortGroup: test}
   yard_tank:
     kind: Tank
@@ -39,6 +35,7 @@ resources:
       crate_id: {terraformName: yard_crate}
       note: {terraformName: data.yard_gauge, attribute: item}
       lock: {terraformName: data.yard_gauge}
+      serial: {int64: true, anyOf: [{terraformName: data.yard_gauge, attribute: serial}, {terraformName: data.yard_ticket}]}
 `
 
 const (
@@ -65,6 +62,7 @@ func TestYard(t *testing.T) {
 		"undeletable": aReplacementWaitsForTheDeletion, "locked": anEditLetsADeletionThrough,
 		"halfway": aReplacementGoesOnAfterARestart, "restless": aNameThatEachReadChangesComesToRest,
 	}))
+	t.Run("polled", func(t *testing.T) { aLookupIsReadAtEachPoll(team{world: w, t: t, name: "default"}) })
 }
 
 // item waits until the vendor has one item of a name, with a value, and returns its ID.

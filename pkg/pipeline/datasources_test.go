@@ -1,7 +1,6 @@
 package pipeline_test
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -62,9 +61,9 @@ func TestADataSourceFromGoNeedsDirectAndCompiles(t *testing.T) {
 func TestADataSourceInYAMLNeedsThePlugin(t *testing.T) {
 	t.Parallel()
 	const module = "example.com/lookups"
+	dir := testmod.New(t, module)
+	testmod.Write(t, dir, "config/schema.json", schemaWithDataSources)
 	render := func(keys string) error {
-		dir := filepath.Join(t.TempDir(), "provider")
-		testmod.Write(t, dir, "config/schema.json", schemaWithDataSources)
 		testmod.Write(t, dir, "typedref.yaml", "prefix: t\nmodule: "+module+"\ndataSources: {t_user: {}}\n"+keys)
 		p, err := pipeline.Load(dir, nil)
 		if err == nil {

@@ -27,7 +27,7 @@ func (framework) Schema(_ context.Context, _ provider.SchemaRequest, resp *provi
 func (framework) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	var address string
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("address"), &address)...)
-	resp.ResourceData = shelf(address)
+	resp.ResourceData, resp.DataSourceData = shelf(address), shelf(address)
 }
 
 func (framework) Resources(context.Context) []func() resource.Resource {

@@ -54,6 +54,7 @@ func tank() *schema.Resource {
 			"name": {Type: schema.TypeString, Required: true}, "lock": text(), "note": text(), "crate_id": text(),
 			"source": {Type: schema.TypeString, Optional: true, ValidateFunc: validation.StringInSlice([]string{"crate_id"}, false)},
 			"code":   {Type: schema.TypeString, Optional: true, ForceNew: true},
+			"serial": {Type: schema.TypeInt, Optional: true},
 			"filter": {Type: schema.TypeList, Optional: true, MaxItems: 1, Elem: &schema.Resource{Schema: filter}},
 			"pump":   {Type: schema.TypeList, Required: true, MinItems: 2, MaxItems: 3, Elem: &schema.Resource{Schema: pump}},
 		},
@@ -85,6 +86,9 @@ func writeTank(ctx context.Context, d *schema.ResourceData, api any) diag.Diagno
 	sent := item{"mesh": fmt.Sprint(d.Get("filter.0.mesh_size")), "timeout": remaining(ctx)}
 	for _, name := range tankTexts() {
 		sent[name] = d.Get(name).(string)
+	}
+	if serial, isSet := d.GetOk("serial"); isSet {
+		sent["serial"] = fmt.Sprint(serial)
 	}
 	if d.HasChange("filter.0.key_wo_revision") {
 		key, problems := d.GetRawConfigAt(cty.GetAttrPath("filter").IndexInt(0).GetAttr("key_wo"))

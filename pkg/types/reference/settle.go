@@ -103,6 +103,8 @@ func (s settler) form(n tfschema.Node, setting fieldspec.Setting, sensitive bool
 		return fieldspec.Int64, "the type is set on the field"
 	case setting.Type == fieldspec.TypeFloat64:
 		return fieldspec.Float64, "the type is set on the field"
+	case n.Path == "id" && fieldspec.IsDataSource(s.r.name):
+		return fieldspec.Int64, "the ID that a data source looks for"
 	}
 	return s.integerForm(s.r, n)
 }
