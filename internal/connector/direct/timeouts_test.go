@@ -26,7 +26,7 @@ func TestARebuiltStateHasTheAuthorsTimeouts(t *testing.T) {
 	defer pool.Drain()
 	// The resource has a timeout for its deletion alone.
 	timeouts := config.OperationTimeouts{Create: time.Hour, Delete: 7 * time.Minute}
-	r := &route{resource: p.Resource("t_note"), job: &connector.Job{Config: &config.Resource{OperationTimeouts: timeouts}}}
+	r := &route{caller: caller{resource: p.Resource("t_note"), job: &connector.Job{Config: &config.Resource{OperationTimeouts: timeouts}}}}
 
 	parameters := map[string]any{}
 	r.request.timeouts = r.addTimeouts(parameters)
