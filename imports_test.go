@@ -40,8 +40,8 @@ func fronts() map[string]string {
 		"pkg/exact":           "internal/connector internal/connector/ internal/webhook",
 		"pkg/exact/exactjson": "internal/number",
 		"pkg/provider":        "internal/connector/settings internal/definition internal/live/access pkg/direct",
-		"pkg/direct":          "internal/connector/direct internal/connector/stored internal/plugin internal/text/spell",
-		"pkg/config":          "internal/schema/",
+		"pkg/direct":          "internal/connector/direct internal/connector/stored internal/plugin internal/schema/fieldspec internal/text/",
+		"pkg/config":          "internal/schema/ internal/text/spell",
 		"internal/definition": "pkg/config internal/schema/ internal/number internal/text/spell",
 	}
 }
@@ -84,7 +84,7 @@ func references() map[string]string {
 		"internal/live/record":          values,
 		"internal/live/owner":           values,
 		"internal/live/decide":          in + "owner" + in + "record" + values,
-		"internal/live/session":         core + " pkg/spec",
+		"internal/live/session":         core + " internal/schema/fieldspec pkg/spec",
 		"internal/live/declared":        core + in + "configmap" + in + "lookup internal/schema/refspec pkg/spec",
 		"internal/live/lookup":          core + in + "configmap",
 		"internal/live/pass":            core + in + "declared" + in + "lookup",
@@ -112,7 +112,7 @@ func generation() map[string]string {
 		"internal/generate/apisrc":   "internal/schema/refspec internal/schema/tfschema pkg/types" + files,
 		"internal/generate/emit":     "internal/generate/apisrc internal/schema/refspec pkg/types" + files,
 		"internal/generate/crdgen":   "internal/number internal/repo/ internal/text/ internal/schema/tfvalue",
-		"internal/project":           "internal/definition internal/naming internal/schema/crdsize internal/text/" + typed + plan,
+		"internal/project":           "internal/definition internal/naming internal/schema/ internal/text/" + plan,
 		"internal/naming":            "",
 		"internal/pluginfields":      "internal/definition internal/project" + typed + plan,
 	}
@@ -149,7 +149,7 @@ func ground() map[string]string {
 		"internal/schema/fieldspec":  "",
 		"internal/schema/tfschema":   "",
 		"internal/schema/tfvalue":    "internal/schema/tfschema" + values,
-		"internal/schema/schemafile": "internal/schema/tfschema internal/text/prose",
+		"internal/schema/schemafile": "internal/schema/fieldspec internal/schema/tfschema internal/text/prose",
 		"internal/schema/crdsize":    "internal/schema/fieldspec internal/schema/tfschema",
 		"internal/text/prose":        "",
 		"internal/text/spell":        "",
@@ -167,7 +167,7 @@ func ground() map[string]string {
 func development() map[string]string {
 	return map[string]string{
 		"internal/testkit/corpus":       "",
-		"internal/testkit/examples":     "internal/connector/ internal/plugin pkg/exact pkg/pipeline",
+		"internal/testkit/examples":     "internal/connector/ internal/plugin internal/schema/fieldspec pkg/exact pkg/pipeline",
 		"internal/testkit/installtest":  "",
 		"internal/testkit/kinds":        "pkg/resolve pkg/spec",
 		"internal/testkit/manual":       "internal/testkit/",

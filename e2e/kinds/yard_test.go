@@ -33,6 +33,9 @@ resources:
     shortGroup: test
     references:
       crate_id: {terraformName: yard_crate}
+      note: {terraformName: data.yard_gauge, attribute: item}
+      lock: {terraformName: data.yard_gauge}
+      serial: {int64: true, anyOf: [{terraformName: data.yard_gauge, attribute: serial}, {terraformName: data.yard_ticket}]}
 `
 
 const (
@@ -46,12 +49,12 @@ func TestYard(t *testing.T) {
 	t.Parallel()
 	plugin := filepath.Join(t.TempDir(), "terraform-provider-yard_v1.0.0")
 	rig.Must(t, os.Symlink(rig.Build(t, rig.Path("e2e"), "./kinds/plugin"), plugin))
-	w := start(t, "yard", plugin, yard)
+	w := start(t, "yard", plugin, yard+yardLookups)
 	w.shelf = mock.Shelf(t)
 	w.Create(t, fmt.Sprintf("{apiVersion: %s/v1beta1, kind: ClusterProviderConfig, metadata: {name: default}, spec: {address: %q}}",
 		w.group, w.shelf.URL))
 
-	w.play(t, map[string]func(team){
+	w.play(t, withLookups(map[string]func(team){
 		"no-id": kindsWithNoIDLive, "lost": aLostStateMakesNoSecondObject, "restored": anObjectWithNoNameIsRestored,
 		"imports": importsWithNoID, "not-found": anImportThatFindsNothing, "id": anIDIsAnArgument,
 		"blocks": blocksAndTimeouts, "invalid": mistakesAreNamedBeforeAnyCall, "write-only": writeOnlyArgumentsAreSentWhenTheyChange,
@@ -60,7 +63,8 @@ func TestYard(t *testing.T) {
 		"any-field": anyFieldIsFilled, "waiting": aDeclaredReferenceWaitsAndFollows, "mistakes": mistakesInReferencesAreNamed,
 		"selected": selectorsAndConfigMapsFillFields, "cycle": aCycleIsAnError, "ordered": declaredReferencesOrderDeletion,
 		"halfway": aReplacementGoesOnAfterARestart, "restless": aNameThatEachReadChangesComesToRest,
-	})
+	}))
+	t.Run("polled", func(t *testing.T) { aLookupIsReadAtEachPoll(team{world: w, t: t, name: "default"}) })
 }
 
 // item waits until the vendor has one item of a name, with a value, and returns its ID.

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	providerschema "github.com/hashicorp/terraform-plugin-framework/provider/schema"
@@ -28,11 +27,7 @@ func (framework) Schema(_ context.Context, _ provider.SchemaRequest, resp *provi
 func (framework) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	var address string
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("address"), &address)...)
-	resp.ResourceData = shelf(address)
-}
-
-func (framework) DataSources(context.Context) []func() datasource.DataSource {
-	return nil
+	resp.ResourceData, resp.DataSourceData = shelf(address), shelf(address)
 }
 
 func (framework) Resources(context.Context) []func() resource.Resource {

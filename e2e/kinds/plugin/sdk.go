@@ -20,7 +20,8 @@ func newSDK() *schema.Provider {
 		ConfigureContextFunc: func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
 			return shelf(d.Get("address").(string)), nil
 		},
-		ResourcesMap: map[string]*schema.Resource{"yard_tank": tank(), "yard_token": token()},
+		ResourcesMap:   map[string]*schema.Resource{"yard_tank": tank(), "yard_token": token()},
+		DataSourcesMap: sdkDataSources(),
 	}
 }
 
@@ -58,6 +59,7 @@ func tank() *schema.Resource {
 			"code":      {Type: schema.TypeString, Optional: true, ForceNew: true},
 			"filter":    {Type: schema.TypeList, Optional: true, MaxItems: 1, Elem: &schema.Resource{Schema: filter}},
 			"pump":      {Type: schema.TypeList, Required: true, MinItems: 2, MaxItems: 3, Elem: &schema.Resource{Schema: pump}},
+			"serial":    {Type: schema.TypeInt, Optional: true},
 		},
 		Timeouts: &schema.ResourceTimeout{Create: new(time.Minute), Delete: new(time.Minute)},
 		CustomizeDiff: func(_ context.Context, d *schema.ResourceDiff, _ any) error {
@@ -90,6 +92,9 @@ func writeTank(ctx context.Context, d *schema.ResourceData, api any) diag.Diagno
 	}
 	for _, name := range tankTexts() {
 		sent[name] = d.Get(name).(string)
+	}
+	if serial, isSet := d.GetOk("serial"); isSet {
+		sent["serial"] = fmt.Sprint(serial)
 	}
 	if d.HasChange("filter.0.key_wo_revision") {
 		key, problems := d.GetRawConfigAt(cty.GetAttrPath("filter").IndexInt(0).GetAttr("key_wo"))
