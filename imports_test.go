@@ -85,7 +85,7 @@ func references() map[string]string {
 		"internal/live/owner":           values,
 		"internal/live/decide":          in + "owner" + in + "record" + values,
 		"internal/live/session":         core + " internal/schema/fieldspec pkg/spec",
-		"internal/live/declared":        core + in + "configmap" + in + "lookup internal/schema/refspec pkg/spec",
+		"internal/live/declared":        core + in + "configmap" + in + "lookup internal/schema/fieldspec internal/schema/refspec pkg/spec",
 		"internal/live/lookup":          core + in + "configmap",
 		"internal/live/pass":            core + in + "declared" + in + "lookup",
 		"internal/live/persist":         core + in + "access internal/connector/applied",

@@ -8,7 +8,7 @@ import (
 	"github.com/typedref/typedref/e2e/rig"
 )
 
-const largeID = "9007199254740993"
+const pastFloat64 = "9007199254740993" // 2^53+1
 
 // declare applies an object that has its own name at the vendor.
 func (m team) declare(kind, name, forProvider string, references ...string) rig.Object {
@@ -131,13 +131,13 @@ func mistakesInReferencesAreNamed(m team) {
 
 func selectorsAndConfigMapsFillFields(m team) {
 	const manifest = "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: %s, name: settings}, data: {ticket: %q}}"
-	rig.Must(m.t, m.ServerSideApply(m.t, fmt.Sprintf(manifest, m.name, largeID+"\n"), true))
+	rig.Must(m.t, m.ServerSideApply(m.t, fmt.Sprintf(manifest, m.name, pastFloat64+"\n"), true))
 	m.label(m.ready("Sticker", "b", "", "forProvider: {id: sel-b, name: sel-b}"), "web")
 	const selector = "from: [{kind: Sticker, selector: {matchLabels: {tier: web}}}]"
 	o := m.declare("Tank", "selecting", pumps, "{field: tickets, "+selector+"}", "{field: note, "+selector+"}",
 		"{field: ticketId, from: [{kind: ConfigMap, name: settings, key: ticket}]}",
 		"{field: crateId, from: [{kind: Crate, name: absent, policy: {resolution: Optional}}]}")
-	m.item(o, "selecting", "ticket_id", largeID)
+	m.item(o, "selecting", "ticket_id", pastFloat64)
 
 	m.label(m.ready("Sticker", "a", "", "forProvider: {id: sel-a, name: sel-a}"), "web")
 	m.item(o, "selecting", "tickets", "[sel-a sel-b]")

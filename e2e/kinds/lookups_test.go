@@ -32,13 +32,11 @@ dataSources:
       database: {terraformName: postgresql_database}
 `
 
-const pastFloat64 = "9007199254740993" // 2^53+1
-
 func withLookups(cases map[string]func(team)) map[string]func(team) {
 	maps.Copy(cases, map[string]func(team){
 		"exact": aLookupGivesAnExactNumber, "by-id": aLookupTakesAnID, "no-match": aLookupThatMatchesNothing,
 		"edited": aLookupIsReadAtEachEdit, "follows": aLookupFollowsItsReferences, "minted": aNewIDInEachReadComesToRest,
-		"dropped": deletingALookupTouchesNothing, "secret-id": aSensitiveIDIsNoName,
+		"dropped": deletingALookupTouchesNothing, "secret-id": aSensitiveIDIsNoName, "both": lookupsAndDeclaredReferencesCombine,
 	})
 	return cases
 }
@@ -160,6 +158,29 @@ func aLookupFollowsItsReferences(m team) {
 	m.ready("Crate", "crate", "", "forProvider: {name: followed-2}")
 	m.hasName(gauge, "gauge-followed-2")
 	gauge.WaitReady(m.t)
+}
+
+func lookupsAndDeclaredReferencesCombine(m team) {
+	m.seed("both", "both", pastFloat64)
+	pointer := m.ready("Crate", "pointer", "", "forProvider: {name: pointer, note: both}")
+	gauge := m.ready("GaugeLookup", "gauge", "", "writeConnectionSecretToRef: {name: out}, forProvider: {}, "+
+		"references: [{field: item, from: [{kind: Crate, name: pointer, attribute: note}]}]")
+	const from = "from: [{kind: GaugeLookup, name: gauge, attribute: "
+	tank := m.declare("Tank", "of-both", pumps, "{field: ticketId, "+from+"serial}]}")
+	crate := m.declare("Crate", "with-key", "", "{field: pin, "+from+"key}]}")
+	m.item(tank, "of-both", "ticket_id", pastFloat64)
+	m.item(crate, "with-key", "pin", "hush-both")
+
+	m.edit(pointer, `"note": "neither"`)
+	gauge.WaitCondition(m.t, "Ready", "False", "no item neither")
+	tank.WaitCondition(m.t, "References", "False", "its result is not set yet", "keeps "+pastFloat64)
+	crate.WaitCondition(m.t, "References", "False", "its result is not set yet")
+	m.rests(tank, "of-both", "PUT")
+	m.rests(crate, "with-key", "PUT")
+
+	m.seed("neither", "neither", "2")
+	m.item(tank, "of-both", "ticket_id", "2")
+	m.item(crate, "with-key", "pin", "hush-neither")
 }
 
 func aNewIDInEachReadComesToRest(m team) {

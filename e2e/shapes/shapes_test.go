@@ -101,7 +101,8 @@ func TestEveryShapeArrivesAndSettles(t *testing.T) {
 
 func TestEveryShapeArrivesDirectly(t *testing.T) {
 	dir, env := build(t, "shapes-direct", true)
-	everyShapeArrives(t, dir, env, "Diff detected")
+	t.Run("shapes", func(t *testing.T) { everyShapeArrives(t, dir, env, "Diff detected") })
+	t.Run("lookup", func(t *testing.T) { aLookupFromGoIsRead(t, dir, env) })
 }
 
 // everyShapeArrives takes what the provider must have said, where a secret could have shown.

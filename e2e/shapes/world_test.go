@@ -34,6 +34,7 @@ func build(t *testing.T, name string, direct bool) (dir string, env []string) {
 	rig.DumpAcmeSchema(t, dir, env)
 	if direct {
 		env = rig.WithPlugin(rig.GoDirect(t, dir))
+		addLookup(t, dir)
 	}
 	rig.Generate(t, dir)
 	return dir, env

@@ -3,6 +3,7 @@ package upjetgen
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -11,10 +12,13 @@ import (
 
 	"github.com/crossplane/upjet/v2/pkg/config"
 	tjtypes "github.com/crossplane/upjet/v2/pkg/types"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/repo/layout"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/internal/schema/refspec"
+	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
 const referencesField = `
@@ -54,6 +58,21 @@ func allowReferences(all structs, gen tjtypes.Generated) {
 				if strings.HasSuffix(f.name, "SecretRef") && strings.Contains(f.tag, `tf:"-"`) && !strings.Contains(f.tag, "omitempty") {
 					omitWhenUnset(f)
 				}
+			}
+		}
+	}
+}
+
+// addListsAroundSecrets is for spec.references, which finds a sensitive attribute with no schema at hand.
+func addListsAroundSecrets(carried map[string]fieldspec.Carriage, block *schema.Resource) {
+	for _, attribute := range slices.Collect(maps.Keys(carried)) {
+		if !carried[attribute].IsSecret() {
+			continue
+		}
+		for around := tfschema.At(attribute).Parent(); around != ""; around = tfschema.At(around).Parent() {
+			s := tfschema.Find(block, tfschema.Referable, around)
+			if s != nil && (s.Type == schema.TypeList || s.Type == schema.TypeSet) {
+				carried[around] = fieldspec.CarryList
 			}
 		}
 	}

@@ -79,7 +79,7 @@ func markLimits(all structs, gen tjtypes.Generated, r *config.Resource) {
 
 // carried returns what the connector must know of a resource's fields. With the
 // hook off, it is nothing, and the Plan has only what upjet generates too.
-func (g *Generator) carried(resource string) map[string]fieldspec.Carriage {
+func (g *Generator) carried(resource string, r *config.Resource) map[string]fieldspec.Carriage {
 	carried, changes := map[string]fieldspec.Carriage{}, g.changes[resource]
 	if !g.TypedValues {
 		return nil
@@ -99,6 +99,9 @@ func (g *Generator) carried(resource string) map[string]fieldspec.Carriage {
 			carried[path] = fieldspec.CarrySecret
 		default:
 		}
+	}
+	if g.ManifestReferences {
+		addListsAroundSecrets(carried, r.TerraformResource)
 	}
 	return carried
 }

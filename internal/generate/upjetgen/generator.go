@@ -179,7 +179,7 @@ func (g *Generator) generateResource(out *Output, name string, pkg *gotypes.Pack
 		return err
 	}
 	first, secrets := len(out.Files), len(r.Sensitive.GetFieldPaths()) > 0
-	carried := g.carried(name)
+	carried := g.carried(name, r)
 	if err := g.terraformed(out, r, parameters, upjetsSecrets(r, g.changes[name], carried)); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/object"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/internal/text/spell"
 )
 
@@ -82,16 +83,17 @@ func (a *attribute) enter(n object.Node, step object.Step, sensitive []object.Pa
 		spell.Hint(step.Name(), names, "use a field of its status.atProvider, or leave attribute out for its external name"))
 }
 
-// sensitivePaths are Terraform's. upjet's own have Every after each list.
+// sensitivePaths are Terraform's, with Every after each list.
 func sensitivePaths(blank resource.Managed) (paths []object.Path) {
 	texts := map[string]string{}
 	if upjets, ok := blank.(interface{ GetConnectionDetailsMapping() map[string]string }); ok {
 		maps.Copy(texts, upjets.GetConnectionDetailsMapping())
 	}
 	if carrier, ok := blank.(interface{ TypedrefFields() map[string]string }); ok {
-		for path, carriage := range carrier.TypedrefFields() {
-			if strings.HasPrefix(carriage, "secret") {
-				texts[path] = carriage
+		carriages := carrier.TypedrefFields()
+		for path, carriage := range carriages {
+			if fieldspec.Carriage(carriage).IsSecret() {
+				texts[withEvery(path, carriages)] = carriage
 			}
 		}
 	}
@@ -101,6 +103,18 @@ func sensitivePaths(blank resource.Managed) (paths []object.Path) {
 		paths = append(paths, path)
 	}
 	return paths
+}
+
+// withEvery spells a path as upjet's are.
+func withEvery(path string, carriages map[string]string) string {
+	names := strings.Split(path, ".")
+	spelt := slices.Clone(names)
+	for i := range names {
+		if fieldspec.Carriage(carriages[strings.Join(names[:i+1], ".")]) == fieldspec.CarryList {
+			spelt[i] += "[*]"
+		}
+	}
+	return strings.Join(spelt, ".")
 }
 
 // secretKey spells a place at or in a sensitive field as upjet does, and returns "" for any other.

@@ -16,11 +16,19 @@ const (
 	CarryJSON       Carriage = "json"
 	CarrySecret     Carriage = "secret"
 	CarrySecretKeys Carriage = "secretKeys"
+	// CarryList is a list around a secret, whose key in a connection Secret has an index even where the CRD has an object.
+	CarryList Carriage = "list"
 )
 
 // From adds the Go name of a SecretRef field.
 func (c Carriage) From(goField string) Carriage {
 	return c + ":" + Carriage(goField)
+}
+
+// IsSecret reports whether the field is sensitive.
+func (c Carriage) IsSecret() bool {
+	kind, _ := c.Split()
+	return kind == CarrySecret || kind == CarrySecretKeys
 }
 
 // Split is the inverse of From.

@@ -1,4 +1,4 @@
-// Package tfsdk serves acme_probe.
+// Package tfsdk serves acme_probe, and the data source acme_next.
 package tfsdk
 
 import (
@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strconv"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -44,6 +45,14 @@ func New() *schema.Provider {
 			Schema:        all,
 			CreateContext: call(http.MethodPost, all), ReadContext: call(http.MethodGet, all),
 			UpdateContext: call(http.MethodPut, all), DeleteContext: call(http.MethodDelete, all),
+		}},
+		DataSourcesMap: map[string]*schema.Resource{"acme_next": {
+			Schema: fields{"after": {Type: text, Required: true}},
+			ReadContext: func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
+				after, err := strconv.Atoi(d.Get("after").(string))
+				d.SetId(strconv.Itoa(after + 1))
+				return diag.FromErr(err)
+			},
 		}},
 		ConfigureContextFunc: func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
 			return acme.Client{Endpoint: d.Get("endpoint").(string)}, nil
