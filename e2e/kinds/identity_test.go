@@ -149,7 +149,7 @@ func anIDIsAnArgument(m team) {
 	objects := map[string]rig.Object{
 		"blue":                          m.ready("Sticker", "plain", "", "forProvider: {id: blue, name: plain, note: first}"),
 		"gold":                          m.ready("Badge", "worn", externalName+": gold", "forProvider: {name: worn, note: first}"),
-		largeID:                         m.ready("Ticket", "large", "", "forProvider: {id: "+largeID+", name: large, note: first}"),
+		pastFloat64:                     m.ready("Ticket", "large", "", "forProvider: {id: "+pastFloat64+", name: large, note: first}"),
 		"of-" + crate.ExternalName(m.t): m.ready("Sticker", "label", "", "forProvider: {idRef: {name: labelled}, name: label, note: first}"),
 	}
 	m.shelf.Seed("item", `{"id": "7", "name": "seven", "note": "theirs"}`)

@@ -54,16 +54,18 @@ func DumpAcmeSchema(t testing.TB, module string, env []string) {
 	t.Helper()
 	dumped, _ := Schema(t, env, "hashicorp/acmesdk", "hashicorp/acmeframework")
 	type resources struct {
-		ByName map[string]json.RawMessage `json:"resource_schemas"`
+		ByName      map[string]json.RawMessage `json:"resource_schemas"`
+		DataSources map[string]json.RawMessage `json:"data_source_schemas,omitempty"`
 	}
 	var file struct {
 		Version   string               `json:"format_version"`
 		Providers map[string]resources `json:"provider_schemas"`
 	}
 	Must(t, json.Unmarshal(dumped, &file))
-	both := resources{map[string]json.RawMessage{}}
+	both := resources{map[string]json.RawMessage{}, map[string]json.RawMessage{}}
 	for _, half := range file.Providers {
 		maps.Copy(both.ByName, half.ByName)
+		maps.Copy(both.DataSources, half.DataSources)
 	}
 	file.Providers = map[string]resources{"acme": both}
 	merged, err := json.Marshal(file)

@@ -189,6 +189,13 @@ func everyShapeArrives(t *testing.T, dir string, env []string, said ...string) {
 		s.wantAtVendor(objects[name], is.vendor)
 	})
 	each("mistakes", mistakes)
+	each("a list for a value", func(s site, kind, name string, _ sample) {
+		if kind == "Probe" {
+			is := filled{forProvider: "query: q", references: map[string]string{"phrase": "[{GADGET, attribute: codes}]"}}
+			o := s.Create(s.t, s.filledManifest(kind, name+"-list", is))[0]
+			o.WaitCondition(s.t, "Synced", "False", "phraseSecretRef", "is not a string, a number or a bool")
+		}
+	})
 	each("initProvider", func(s site, kind, name string, _ sample) {
 		if kind == "Probe" {
 			manifest := s.manifest(kind, name+"-init",

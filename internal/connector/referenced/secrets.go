@@ -2,14 +2,18 @@ package referenced
 
 import (
 	"cmp"
+	"encoding/json"
+	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/connector/carried"
 	"github.com/typedref/typedref/internal/connector/secrets"
 	"github.com/typedref/typedref/internal/live/lookup"
 	"github.com/typedref/typedref/internal/live/record"
 	"github.com/typedref/typedref/internal/live/secret"
+	"github.com/typedref/typedref/internal/number"
 	"github.com/typedref/typedref/internal/object"
 	"github.com/typedref/typedref/internal/schema/tfschema"
 )
@@ -48,7 +52,10 @@ func (r resolved) withSecrets(own string, read func(secret.Ref) (string, error))
 		values := append([]string{}, r.values[i]...)
 		for j := 0; item.IsSecret && j < len(values); j++ {
 			namespace, name, key := lookup.SplitSecret(values[j])
-			values[j], err = read(secret.Ref{Namespace: cmp.Or(own, namespace), Name: name, Key: key})
+			values[j], err = read(secret.Ref{Namespace: cmp.Or(own, namespace), Name: name, Key: key.Name})
+			if err == nil && key.IsJSON {
+				values[j], err = scalarOf(values[j])
+			}
 			if err != nil {
 				return nil, err
 			}
@@ -56,6 +63,16 @@ func (r resolved) withSecrets(own string, read func(secret.Ref) (string, error))
 		all = append(all, values)
 	}
 	return all, nil
+}
+
+// scalarOf returns the text of a value that is given as JSON.
+func scalarOf(text string) (string, error) {
+	v, _ := number.Decode[any]([]byte(text)) // What is no JSON is no scalar either.
+	switch v.(type) {
+	case string, bool, json.Number:
+		return fmt.Sprint(v), nil
+	}
+	return "", errors.New("its sensitive attribute is not a string, a number or a bool: name one that is")
 }
 
 // withLists gives a path the index of each list of one that the CRD has as an object.

@@ -6,7 +6,6 @@ package declared
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"github.com/pkg/errors"
@@ -117,11 +116,6 @@ func (r *Reference) Compose(values [][]string) []string {
 		return nil
 	}
 	return []string{r.Format.Fill(all...)}
-}
-
-// fold is how names are compared where either spelling will do.
-func fold(name string) string {
-	return strings.ToLower(strings.ReplaceAll(name, "_", ""))
 }
 
 // Recorded returns each item's values, unless one has not been resolved.

@@ -70,11 +70,11 @@ func (r *Reference) readManaged(scheme *runtime.Scheme, mg resource.Managed, ite
 	switch {
 	case err != nil:
 		return errors.Wrapf(err, "cannot read the attribute %.256q of a %s", item.Attribute, kind.Kind)
-	case a.secretKey != "" && !r.IsSensitive:
+	case a.secret.Name != "" && !r.IsSensitive:
 		return errors.Errorf("the attribute %s of a %s is sensitive, and the field is not, so it would be shown: "+
 			"use another attribute, or a field that takes a SecretRef", item.Attribute, kind.Kind)
-	case a.secretKey != "":
-		item.Source, item.IsSecret = item.Source.Secret(a.secretKey), true
+	case a.secret.Name != "":
+		item.Source, item.IsSecret = item.Source.Secret(a.secret), true
 	case a.many && !r.Many:
 		return errors.Errorf("the attribute %s of a %s has several values, and one is needed here: choose it by its index, as in [0]",
 			item.Attribute, kind.Kind)

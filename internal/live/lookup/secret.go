@@ -7,11 +7,22 @@ import (
 	"github.com/pkg/errors"
 )
 
-// A secret never passes through a resolver. The value that is resolved is its place, as namespace/name/key.
+// A secret never passes through a resolver. The value that is resolved is its place, as namespace/name/key,
+// with this after it if the key holds JSON.
+const holdsJSON = "/json"
+
+// A SecretKey is one of a connection Secret.
+type SecretKey struct {
+	Name   string
+	IsJSON bool
+}
 
 // Secret reads where a key of the target's connection Secret is.
-func (s Source) Secret(key string) *Source {
-	s.secretKey = key
+func (s Source) Secret(key SecretKey) *Source {
+	s.secretKey = key.Name
+	if key.IsJSON {
+		s.secretKey += holdsJSON
+	}
 	return &s
 }
 
@@ -30,8 +41,9 @@ func (s *Source) placeOfSecret(target resource.Managed) ([]string, error) {
 }
 
 // SplitSecret takes such a value.
-func SplitSecret(place string) (namespace, name, key string) {
+func SplitSecret(place string) (namespace, name string, key SecretKey) {
 	namespace, place, _ = strings.Cut(place, "/")
-	name, key, _ = strings.Cut(place, "/")
+	name, place, _ = strings.Cut(place, "/")
+	key.Name, key.IsJSON = strings.CutSuffix(place, holdsJSON)
 	return namespace, name, key
 }
