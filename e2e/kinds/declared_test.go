@@ -13,7 +13,8 @@ const pastFloat64 = "9007199254740993" // 2^53+1
 // declare applies an object that has its own name at the vendor.
 func (m team) declare(kind, name, forProvider string, references ...string) rig.Object {
 	m.t.Helper()
-	return m.apply(kind, name, "", fmt.Sprintf("forProvider: {name: %s, %s}, references: [%s]", name, forProvider, strings.Join(references, ", ")))
+	spec := fmt.Sprintf("forProvider: {name: %s, %s}, references: [%s]", name, forProvider, strings.Join(references, ", "))
+	return m.apply(kind, name, "", spec)
 }
 
 func (m team) label(o rig.Object, tier string) {
@@ -113,7 +114,7 @@ func mistakesInReferencesAreNamed(m team) {
 		{"", "{field: noet, " + target + "}", `spec.forProvider.noet: the kind has no argument "noet" there: did you mean "note"?`},
 		{"", "{field: note, from: [{kind: Crat, name: target}]}", `the provider has no kind "Crat": did you mean "Crate"?`},
 		{"", "{field: note, from: [{kind: Crate, name: target, attribute: uuidd}]}", `did you mean "uuid"?`},
-		{"", "{field: ticketId, " + target + "}", `cannot use "abc", the attribute note of Crate "mistakes/target", as an int64: it is not a number`},
+		{"", "{field: ticketId, " + target + "}", `"abc", the attribute note of Crate "mistakes/target", as an int64: it is not a number`},
 		{"", "{field: ticketId, " + target + ", format: '1%s'}", `cannot use "1abc", the formatted value, as an int64`},
 		{"note: mine", "{field: note, " + target + "}", "both forProvider and spec.references give it: keep one"},
 		{"crateIdRef: {name: target}", "{field: crateId, " + target + "}", "it has a reference or a selector of its own"},

@@ -41,7 +41,7 @@ func (g *Generator) types(out *Output, name string, r *config.Resource, pkg *got
 		allowReferences(all, gen)
 		declared = imports.Qualifier(refspec.SpecPackage)
 	} else if g.ManifestReferences {
-		warnings = append(warnings, "it gets no spec.references, since an older API version could not hold them: remove that version to have them")
+		warnings = append(warnings, "it gets no spec.references, since an older API version lacks them: remove that version to have them")
 	}
 	for _, w := range warnings {
 		out.Diagnostics = append(out.Diagnostics, reference.Diagnostic{Severity: reference.Warning, Resource: name, Message: w})

@@ -62,7 +62,7 @@ func enter(n object.Node, step object.Step) (object.Node, error) {
 	case kind == object.Map:
 		return n.Element(object.Key(object.KeyOf(step))), nil
 	case kind == object.List && n.Element(object.Index(0)).Kind() == object.Primitive:
-		return n, errors.Errorf("%s is a list of values, which is filled whole: end the path there, and give from a target for each", here)
+		return n, errors.Errorf("%s is a list of values, which is filled whole: end the path there, and give from their targets", here)
 	case kind == object.List && !step.InList():
 		return n, errors.Errorf("%s is a list: choose an element, as in %[1]s[0].%[2]s", here, step.Name())
 	case kind == object.List && step.Index() > n.Elem().Len():

@@ -37,7 +37,7 @@ func (s *Source) placeOfSecret(target resource.Managed) ([]string, error) {
 			return []string{ref.Namespace + "/" + ref.Name + "/" + s.secretKey}, nil
 		}
 	}
-	return nil, errors.New("a sensitive attribute is read from its connection Secret, and it has none: give it spec.writeConnectionSecretToRef")
+	return nil, errors.New("a sensitive attribute is only in a connection Secret, and it has none: give it spec.writeConnectionSecretToRef")
 }
 
 // SplitSecret takes such a value.

@@ -81,7 +81,8 @@ func (w watched) Read(target resource.Managed) string {
 		target = target.DeepCopyObject().(resource.Managed)
 	}
 	texts, _, err := w.texts(target)
-	return strconv.FormatBool(err == nil && (!w.waitReady || isReady(target))) + record.Digest(texts...) + strconv.Itoa(len(session.Marks(target)))
+	gives := err == nil && (!w.waitReady || isReady(target))
+	return strconv.FormatBool(gives) + record.Digest(texts...) + strconv.Itoa(len(session.Marks(target)))
 }
 
 // RefsAt looks for the field of the references, whose name an author may choose.

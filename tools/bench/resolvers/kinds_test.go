@@ -23,6 +23,9 @@ type uncalled struct{ resource.Terraformed }
 // GetManagementPolicies gives the default.
 func (uncalled) GetManagementPolicies() xpv2.ManagementPolicies { return nil }
 
+// GetTerraformResourceType is not that of a data source.
+func (uncalled) GetTerraformResourceType() string { return "example_subnet" }
+
 // Subnet is a small target. A larger one would favour typedref.
 type Subnet struct {
 	metav1.TypeMeta
