@@ -8,9 +8,11 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/typedref/typedref/internal/testkit/kinds"
 )
 
-// What a history needs for spec.references.
+// What a history needs for spec.references and for look-ups.
 
 func isDeclared(field string) bool { return field == "plain" || field == "plains" || field == "phrase" }
 
@@ -51,10 +53,16 @@ func (h *history) waitsFor(field string, ids, had []string) bool {
 	return false
 }
 
-// stopBeingReady keeps the target's ID.
+// stopBeingReady keeps a resource's ID. A look-up that finds nothing loses its results.
 func (h *history) stopBeingReady(name string) string {
-	if t := h.target(name); t != nil {
-		t.SetConditions(xpv2.Unavailable())
+	t := h.target(name)
+	if t == nil {
+		return "nothing"
+	}
+	t.SetConditions(xpv2.Unavailable())
+	if t.Spec.LooksUp {
+		meta.SetExternalName(t, "")
+		t.Status.AtProvider = kinds.Fields{}
 	}
 	return name + " is not ready"
 }

@@ -61,11 +61,13 @@ func isSingle(field string) bool { return field == "one" || field == "text" || f
 func (h *history) name() string { return pick(h.random, "a", "b", "c", "d") }
 func (h *history) team() string { return pick(h.random, "red", "blue") }
 
-// create gives a target an ID that a float64 does not hold, and that no other rounds to.
+// create gives a target an ID that a float64 does not hold, and that no other rounds to. c and d are look-ups.
 func (h *history) create(namespace, name string) {
 	h.nextID += 4
 	h.put(fmt.Sprintf("%s/%s=%d,%s", namespace, name, h.nextID, h.team()))
-	h.targets[client.ObjectKey{Namespace: namespace, Name: name}].SetConditions(xpv2.Available())
+	target := h.targets[client.ObjectKey{Namespace: namespace, Name: name}]
+	target.Spec.LooksUp = name >= "c"
+	target.SetConditions(xpv2.Available())
 }
 
 func (h *history) wish(into wishes) {
@@ -211,7 +213,7 @@ func (h *history) model(field string, w wish, got []string) (want []string, ok b
 		}
 	}
 	slices.Sort(matches)
-	if len(got) == 0 && h.waitsFor(field, matches, got) {
+	if len(got) == 0 && (h.waitsFor(field, matches, got) || slices.Contains(matches, "")) {
 		return nil, false
 	}
 	// A selector for one value keeps its choice, as does any that is not followed.
@@ -228,7 +230,7 @@ func (h *history) model(field string, w wish, got []string) (want []string, ok b
 	}
 	ok = !slices.Contains(want, "") && (w.team == "" || len(matches) > 0)
 	want = append(want, matches...)
-	ok = ok && !h.waitsFor(field, want, got)
+	ok = ok && !slices.Contains(matches, "") && !h.waitsFor(field, want, got)
 	if w.literal != "" && field == "more" {
 		want = append([]string{w.literal}, want...)
 	}
@@ -316,6 +318,8 @@ func (h *history) checkField(at, field string, w wish, got, want []string, whole
 	switch full := problems == 8; {
 	case hidden && !slices.Equal(got, []string{w.literal}):
 		h.fail("%s: the literal %s became %s", at, w.literal, got)
+	case !asks && !hidden && h.lost && !h.following && !named && slices.Equal(got, valuesOf(h.specAt(at), field)):
+		// Without the record, a value that has outlived its reference is the user's.
 	case !agrees && !named && !full:
 		h.fail("%s: Terraform gets %s and the model has %s, but the condition is %s", at, got, want, toJSON(o.condition))
 	case !agrees && h.following && whole && !hidden && !h.awaitsTarget(at, o) && (!h.lost || !strings.Contains(at, "rule")):
@@ -324,6 +328,17 @@ func (h *history) checkField(at, field string, w wish, got, want []string, whole
 		h.fail("%s: a false alarm: %s", at, o.condition.Message)
 	}
 	return agrees && asks
+}
+
+// specAt returns the stored block that a field is in.
+func (h *history) specAt(at string) kinds.Fields {
+	block := h.get().Spec.ForProvider
+	for i := range block.Rule {
+		if strings.HasPrefix(at, fmt.Sprintf("spec.forProvider.rule[%d].", i)) {
+			return block.Rule[i]
+		}
+	}
+	return block
 }
 
 // awaitsTarget is for a selector's earlier choice, which stays while it is missing.

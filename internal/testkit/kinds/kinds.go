@@ -44,6 +44,7 @@ type Node struct {
 	Spec              struct {
 		// Following stands for the provider's default.
 		Following   bool                    `json:"following,omitempty"`
+		LooksUp     bool                    `json:"looksUp,omitempty"`
 		ForProvider Fields                  `json:"forProvider"`
 		Policies    xpv2.ManagementPolicies `json:"managementPolicies,omitempty"`
 		References  []spec.Reference        `json:"references,omitempty"`
@@ -127,6 +128,14 @@ func (n *Node) ResolveReferences(ctx context.Context, c client.Reader) error {
 		return n.visit(resolve.BeginFollowing(ctx, c, n), (*Fields).references)
 	}
 	return n.visit(resolve.Begin(ctx, c, n), (*Fields).references)
+}
+
+// GetTerraformResourceType makes a data source of a Node that says so.
+func (n *Node) GetTerraformResourceType() string {
+	if n.Spec.LooksUp {
+		return "data.example_node"
+	}
+	return "example_node"
 }
 
 // ReferencedKinds is for the order of deletion.
