@@ -66,7 +66,8 @@ func enter(n object.Node, step object.Step) (object.Node, error) {
 	case kind == object.List && !step.InList():
 		return n, errors.Errorf("%s is a list: choose an element, as in %[1]s[0].%[2]s", here, step.Name())
 	case kind == object.List && step.Index() > n.Elem().Len():
-		return n, errors.Errorf("%s has %s in forProvider: add those before this one, if only as {}", here, spell.Count(n.Elem().Len(), "element"))
+		return n, errors.Errorf("%s has %s in forProvider: add those before this one, if only as {}",
+			here, spell.Count(n.Elem().Len(), "element"))
 	case kind == object.List:
 		return n.Element(step), nil
 	case kind == object.Struct && step.InList():
