@@ -55,7 +55,7 @@ func (e ExternalName) build(tf *schema.Resource) (config.ExternalName, error) {
 	case e.Attribute != "" && e.Parameter != "":
 		return config.ExternalName{}, errors.New("externalName has both attribute and parameter: keep one")
 	case e.Attribute != "":
-		if err := checkSource(e.Attribute, "attribute", slices.Sorted(maps.Keys(tf.Schema)), tf); err != nil {
+		if err := checkSource(e.Attribute, "attribute", "attribute", slices.Sorted(maps.Keys(tf.Schema)), tf); err != nil {
 			return config.ExternalName{}, err
 		}
 	case e.Parameter != "":
@@ -122,12 +122,11 @@ func arguments(tf *schema.Resource) (names []string) {
 }
 
 func checkParameter(name string, tf *schema.Resource) error {
-	return checkSource(name, "parameter", arguments(tf), tf)
+	return checkSource(name, "parameter", "argument", arguments(tf), tf)
 }
 
-// checkSource takes the key that names a field, and the fields that it may name.
-func checkSource(name, key string, all []string, tf *schema.Resource) error {
-	noun := map[string]string{"parameter": "argument", "attribute": "attribute"}[key]
+// checkSource takes the key that names a field, what such a field is called, and the fields that it may name.
+func checkSource(name, key, noun string, all []string, tf *schema.Resource) error {
 	switch s := tf.Schema[name]; {
 	case !slices.Contains(all, name):
 		return errors.Errorf("externalName needs the %s %q, which the resource lacks: %s",

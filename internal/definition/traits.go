@@ -15,18 +15,21 @@ import (
 	"github.com/typedref/typedref/internal/text/spell"
 )
 
-// HasSettableID reports whether a configuration may give the id. One that is also computed does not count:
-// SDKv2 declares such an id for every resource, and refuses a value for it.
-func HasSettableID(tf *schema.Resource) bool {
-	id := tf.Schema["id"]
-	return id != nil && !id.Computed && (id.Type == schema.TypeString || tfschema.IsNumber(id.Type))
+// HasSettableID reports whether a configuration may give the id, and the external name does not.
+// One that is also computed does not count: SDKv2 declares such an id for every resource, and refuses a value for it.
+func HasSettableID(r *config.Resource) bool {
+	id := r.TerraformResource.Schema["id"]
+	if id == nil || id.Computed || slices.Contains(r.ExternalName.OmittedFields, "id") {
+		return false
+	}
+	return id.Type == schema.TypeString || tfschema.IsNumber(id.Type)
 }
 
 // addTraits comes after the author's configurators, which may replace a resource's conversions.
 func (b *builder) addTraits(r *config.Resource) {
 	c, own := b.Config, b.Config.Resources[r.Name]
 	t := fieldspec.Traits{
-		IDIsArgument:   c.IDArguments && HasSettableID(r.TerraformResource) && !slices.Contains(r.ExternalName.OmittedFields, "id"),
+		IDIsArgument:   c.IDArguments && HasSettableID(r),
 		BlockLimits:    c.BlockLimits,
 		NameAttribute:  own.ExternalName.Attribute,
 		Versions:       b.versions[r.Name],

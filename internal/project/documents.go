@@ -3,6 +3,7 @@ package project
 import (
 	"bytes"
 	"io"
+	"iter"
 	"reflect"
 	"strings"
 
@@ -14,17 +15,30 @@ import (
 // explained as in the config.
 func Documents(text []byte) ([]*yaml.Node, error) {
 	var roots []*yaml.Node
-	dec := yaml.NewDecoder(bytes.NewReader(text))
-	for {
-		var doc yaml.Node
-		err := dec.Decode(&doc)
-		switch {
-		case errors.Is(err, io.EOF):
-			return roots, nil
-		case err != nil:
+	for doc, err := range documents(text) {
+		if err != nil {
 			return nil, errors.New(explainSyntax(err, text))
-		case !isNull(doc.Content[0]):
-			roots = append(roots, doc.Content[0])
+		}
+		roots = append(roots, doc.Content[0])
+	}
+	return roots, nil
+}
+
+// documents passes over the empty ones, and ends at a mistake.
+func documents(text []byte) iter.Seq2[*yaml.Node, error] {
+	return func(yield func(*yaml.Node, error) bool) {
+		dec := yaml.NewDecoder(bytes.NewReader(text))
+		for {
+			var doc yaml.Node
+			switch err := dec.Decode(&doc); {
+			case errors.Is(err, io.EOF):
+				return
+			case err != nil:
+				yield(nil, err)
+				return
+			case !isNull(doc.Content[0]) && !yield(&doc, nil):
+				return
+			}
 		}
 	}
 }

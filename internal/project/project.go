@@ -4,8 +4,6 @@
 package project
 
 import (
-	"slices"
-
 	"github.com/crossplane/upjet/v2/pkg/config"
 
 	"github.com/typedref/typedref/internal/definition"
@@ -115,7 +113,7 @@ func (p *Project) checkLosses() {
 			p.Diagnostics = append(p.Diagnostics, reference.Diagnostic{Severity: reference.Warning, Resource: name, Path: path, Message: message})
 		}
 		tf, settings := r.TerraformResource, fieldspec.Settings(r)
-		if !fieldspec.TraitsOf(r).IDIsArgument && definition.HasSettableID(tf) && !slices.Contains(r.ExternalName.OmittedFields, "id") {
+		if !fieldspec.TraitsOf(r).IDIsArgument && definition.HasSettableID(r) {
 			warn("id", "it is an argument, and the spec lacks it: add `idArguments: true` to "+ConfigFile)
 		}
 		for _, n := range definition.WriteOnly(tf) {

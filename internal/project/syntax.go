@@ -1,9 +1,7 @@
 package project
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -14,26 +12,25 @@ import (
 
 // onlyDocument refuses a second document, which would otherwise be ignored.
 func onlyDocument(text []byte) (*yaml.Node, error) {
-	var root *yaml.Node
-	for dec := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var doc yaml.Node
-		switch err := dec.Decode(&doc); {
-		case len(text) == 0:
-			return nil, errors.New("the file is empty: it needs prefix, module and resources. If you redirected output into it with >, " +
-				"the shell emptied it before typedref could read it: restore it, and use `typedref suggest --write`")
-		case errors.Is(err, io.EOF) && root == nil:
-			return nil, errors.New("the file is empty: it needs prefix, module and resources")
-		case errors.Is(err, io.EOF):
-			return root, nil
-		case err != nil:
-			return nil, err
-		case isNull(doc.Content[0]):
-		case root != nil:
-			return nil, errors.Errorf("line %d: a second YAML document: keep the config in one", doc.Line)
-		default:
-			root = doc.Content[0]
-		}
+	if len(text) == 0 {
+		return nil, errors.New("the file is empty: it needs prefix, module and resources. If you redirected output into it with >, " +
+			"the shell emptied it before typedref could read it: restore it, and use `typedref suggest --write`")
 	}
+
+	var root *yaml.Node
+	for doc, err := range documents(text) {
+		if err != nil {
+			return nil, err
+		}
+		if root != nil {
+			return nil, errors.Errorf("line %d: a second YAML document: keep the config in one", doc.Line)
+		}
+		root = doc.Content[0]
+	}
+	if root == nil {
+		return nil, errors.New("the file is empty: it needs prefix, module and resources")
+	}
+	return root, nil
 }
 
 // unquoted finds text that starts with one of YAML's own signs.

@@ -23,10 +23,7 @@ func (r *route) checkEdit(ctx context.Context) error {
 	}
 
 	r.setVersions(r.request.parameters)
-	err := r.with(ctx, func(p *plugin.Process) error {
-		_, err := r.validated(ctx, p)
-		return err
-	})
+	err := r.validate(ctx)
 	if err == nil {
 		r.memory.Checked = j.Memory.Digested
 	}
@@ -39,6 +36,10 @@ func (r *route) checkCreation(ctx context.Context) error {
 	if r.job.Deleting || !r.job.Allows(xpv2.ManagementActionCreate) || !hasSecrets {
 		return nil
 	}
+	return r.validate(ctx)
+}
+
+func (r *route) validate(ctx context.Context) error {
 	return r.with(ctx, func(p *plugin.Process) error {
 		_, err := r.validated(ctx, p)
 		return err

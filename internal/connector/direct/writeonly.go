@@ -2,7 +2,6 @@ package direct
 
 import (
 	"cmp"
-	"maps"
 	"math/big"
 	"slices"
 
@@ -91,16 +90,15 @@ func (r *route) unsentWriteOnly() (attributes []string) {
 
 // withoutVersions has, in place of each version among some attributes, those that it is the version of.
 func (r *route) withoutVersions(attributes []string) (named []string) {
-	versions := r.job.Traits.Versions
 	for _, attribute := range attributes {
-		if !slices.Contains(slices.Collect(maps.Values(versions)), attribute) {
-			named = append(named, attribute)
-			continue
-		}
-		for argument, version := range versions {
+		isVersion := false
+		for argument, version := range r.job.Traits.Versions {
 			if version == attribute {
-				named = append(named, object.ParseQuoted(argument)[0].Name())
+				named, isVersion = append(named, object.ParseQuoted(argument)[0].Name()), true
 			}
+		}
+		if !isVersion {
+			named = append(named, attribute)
 		}
 	}
 	slices.Sort(named)

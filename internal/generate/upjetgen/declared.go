@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,7 +14,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/pkg/errors"
 
-	"github.com/typedref/typedref/internal/repo/layout"
 	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/internal/schema/refspec"
 	"github.com/typedref/typedref/internal/schema/tfschema"
@@ -32,8 +30,7 @@ const referencesField = `
 // declares reports whether a kind gets spec.references. A conversion to a version that lacks the field would drop it.
 func (g *Generator) declares(r *config.Resource) bool {
 	lacks := func(version string) bool {
-		frozen := g.Kept[path.Join(g.Scope.APIDir(r, version), layout.KindFile(r.Kind, "types"))]
-		return !bytes.Contains(frozen, []byte(strconv.Quote(refspec.SpecPackage)))
+		return !bytes.Contains(g.Kept[g.typesFile(r, version)], []byte(strconv.Quote(refspec.SpecPackage)))
 	}
 	return g.ManifestReferences && !slices.ContainsFunc(g.versionsOf(r)[1:], lacks)
 }

@@ -66,7 +66,7 @@ func (g *Generator) types(out *Output, name string, r *config.Resource, pkg *got
 		description := upjet.FilterDescription(r.MetaResource.Description, upjet.TerraformKeyword)
 		crd["Description"] = strings.ReplaceAll(prose.PastUpjet(prose.Legal(description)), "\n", " ")
 	}
-	file := path.Join(g.Scope.APIDir(r, r.Version), layout.KindFile(r.Kind, "types"))
+	file := g.typesFile(r, r.Version)
 	err = g.emit(out, file, g.templates.types, r.Version, imports, vars{
 		"Types":                      gofile.StandIn(all.importedTypes()) + added.String(),
 		"CRD":                        crd,

@@ -30,18 +30,22 @@ var (
 func (g *Generator) versionsOf(r *config.Resource) []string {
 	versions := []string{r.Version}
 	for _, v := range g.keptVersions[path.Dir(g.Scope.APIDir(r, r.Version))] {
-		if _, ok := g.Kept[path.Join(g.Scope.APIDir(r, v), layout.KindFile(r.Kind, "types"))]; ok && v != r.Version {
+		if _, ok := g.Kept[g.typesFile(r, v)]; ok && v != r.Version {
 			versions = append(versions, v)
 		}
 	}
 	return versions
 }
 
+func (g *Generator) typesFile(r *config.Resource, version string) string {
+	return path.Join(g.Scope.APIDir(r, version), layout.KindFile(r.Kind, "types"))
+}
+
 // olderVersions updates the markers of a resource's frozen types: which
 // version is stored, served and deprecated changes after they are frozen.
 func (g *Generator) olderVersions(out *Output, r *config.Resource) error {
 	for _, version := range g.versionsOf(r)[1:] {
-		file := path.Join(g.Scope.APIDir(r, version), layout.KindFile(r.Kind, "types"))
+		file := g.typesFile(r, version)
 		frozen := bytes.ReplaceAll(g.Kept[file], []byte("\r\n"), []byte("\n"))
 		src, err := remark(string(frozen), r, version)
 		if err != nil {

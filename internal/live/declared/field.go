@@ -1,7 +1,6 @@
 package declared
 
 import (
-	"cmp"
 	"reflect"
 	"strings"
 
@@ -108,17 +107,22 @@ func (f *Field) readType(n object.Node) error {
 		n = n.Element(object.Index(0))
 	}
 
-	types := map[reflect.Kind]lookup.Type{
-		reflect.String: lookup.String, reflect.Bool: lookup.Bool, reflect.Int64: lookup.Int64, reflect.Float64: lookup.Float64,
-	}
-	var isValue bool
-	f.Type, isValue = types[n.Elem().Kind()]
-	switch {
-	case isValue:
-		return nil
+	const noValue = "the field is %s, and not a value or a list of values: name one inside it"
+	switch kind := n.Elem().Kind(); {
+	case kind == reflect.String:
+		f.Type = lookup.String
+	case kind == reflect.Bool:
+		f.Type = lookup.Bool
+	case kind == reflect.Int64:
+		f.Type = lookup.Int64
+	case kind == reflect.Float64:
+		f.Type = lookup.Float64
 	case n.Kind() == object.Map && !f.Many:
 		return errors.Errorf("the field is a map: name a key, as in %s[team]", f.Path)
+	case n.Kind() == object.Struct:
+		return errors.Errorf(noValue, "a block")
+	default:
+		return errors.Errorf(noValue, "a nested collection")
 	}
-	return errors.Errorf("the field is %s, and not a value or a list of values: name one inside it",
-		cmp.Or(map[object.Kind]string{object.Struct: "a block"}[n.Kind()], "a nested collection"))
+	return nil
 }
