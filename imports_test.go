@@ -128,9 +128,8 @@ func commands() map[string]string {
 			"internal/install internal/plugin internal/plugin/registry internal/repo/ internal/text/ pkg/suggest" + plan,
 		"internal/install":        "internal/definition internal/plugin internal/plugin/registry internal/text/textio",
 		"internal/project/edit":   "internal/definition pkg/suggest",
-		"internal/adopt":          "internal/adopt/ internal/generate internal/repo/ internal/text/spell" + plan,
+		"internal/adopt":          "internal/adopt/ internal/generate internal/repo/ internal/schema/crddiff internal/text/spell" + plan,
 		"internal/adopt/rewrite":  files,
-		"internal/adopt/crddiff":  "",
 		"discovery":               "internal/discover internal/number internal/text/",
 		"internal/discover":       "internal/number internal/repo/layout internal/text/" + typed + plan,
 		"internal/discover/query": "internal/discover internal/project internal/text/",
@@ -145,6 +144,7 @@ func ground() map[string]string {
 	return map[string]string{
 		"internal/number":            "",
 		"internal/object":            "",
+		"internal/schema/crddiff":    "",
 		"internal/schema/refspec":    "",
 		"internal/schema/fieldspec":  "",
 		"internal/schema/tfschema":   "",

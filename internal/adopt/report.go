@@ -12,11 +12,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/typedref/typedref/internal/adopt/crddiff"
 	"github.com/typedref/typedref/internal/adopt/rewrite"
 	"github.com/typedref/typedref/internal/generate"
 	"github.com/typedref/typedref/internal/repo/layout"
 	"github.com/typedref/typedref/internal/repo/tree"
+	"github.com/typedref/typedref/internal/schema/crddiff"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
 

@@ -12,29 +12,29 @@ import (
 
 func (d *differ) compareSchemas(path string, was, is apix.JSONSchemaProps) {
 	if was.Type != is.Type {
-		d.add(was.Type != "integer" || is.Type != "number", path, "was %s, is %s", was.Type, is.Type)
+		d.add(harmOfRetyping(was.Type, is.Type), path, "was %s, is %s", cmp.Or(was.Type, "anything"), cmp.Or(is.Type, "anything"))
 		return
 	}
 	if was.Description != is.Description {
-		d.add(false, "", "descriptions changed")
+		d.add(Harmless, "", "descriptions changed")
 	}
 	for _, name := range union(was.Properties, is.Properties) {
 		a, had := was.Properties[name]
 		b, has := is.Properties[name]
 		switch wasRequired, isRequired := slices.Contains(was.Required, name), slices.Contains(is.Required, name); {
 		case !has:
-			d.add(true, below(path, name), "removed")
+			d.add(harmOfRemoving(below(path, name)), below(path, name), "removed")
 			continue
 		case !had && isRequired:
-			d.add(b.Default == nil, below(path, name), "added, and required")
+			d.add(Refuses.when(b.Default == nil), below(path, name), "added, and required")
 			continue
 		case !had:
-			d.add(false, below(path, name), "added")
+			d.add(Harmless, below(path, name), "added")
 			continue
 		case isRequired && !wasRequired:
-			d.add(b.Default == nil, below(path, name), "now required")
+			d.add(Refuses.when(b.Default == nil), below(path, name), "now required")
 		case wasRequired && !isRequired:
-			d.add(false, below(path, name), "no longer required")
+			d.add(Harmless, below(path, name), "no longer required")
 		}
 		d.compareSchemas(below(path, name), a, b)
 	}
@@ -58,20 +58,64 @@ func (d *differ) compareElements(path string, was, is apix.JSONSchemaProps) {
 	}
 }
 
+func harmOfRetyping(was, is string) Harm {
+	switch {
+	case is == "", was == "integer" && is == "number":
+		return Harmless
+	case was == "number" && is == "integer":
+		return Refuses
+	}
+	return Unreadable
+}
+
+func harmOfRemoving(path string) Harm {
+	if strings.HasPrefix(path, "status") {
+		return Misleads
+	}
+	return Loses
+}
+
+// requiredBy returns the field of one of upjet's rules for a required argument.
+func requiredBy(r apix.ValidationRule) (path string, ok bool) {
+	path, _, ok = strings.Cut(r.Message, " is a required parameter")
+	return path, ok
+}
+
 func (d *differ) compareRules(path string, was, is apix.ValidationRules) {
 	lacks := func(rules apix.ValidationRules, r apix.ValidationRule) bool {
-		return !slices.ContainsFunc(rules, func(other apix.ValidationRule) bool { return other.Rule == r.Rule })
+		field, required := requiredBy(r)
+		return !slices.ContainsFunc(rules, func(other apix.ValidationRule) bool {
+			otherField, _ := requiredBy(other)
+			return other.Rule == r.Rule || required && otherField == field
+		})
 	}
 	for _, r := range is {
-		if lacks(was, r) {
-			d.add(true, path, "has the new rule %q", cmp.Or(r.Message, r.Rule))
+		switch field, required := requiredBy(r); {
+		case !lacks(was, r):
+		case required:
+			d.add(Refuses, field, "now required")
+		default:
+			d.add(Refuses, path, "has the new rule %q", cmp.Or(r.Message, r.Rule))
 		}
 	}
 	for _, r := range was {
-		if lacks(is, r) {
-			d.add(false, path, "lost the rule %q", cmp.Or(r.Message, r.Rule))
+		switch field, required := requiredBy(r); {
+		case !lacks(is, r):
+		case required:
+			d.add(Harmless, field, "no longer required")
+		default:
+			d.add(Harmless, path, "lost the rule %q", cmp.Or(r.Message, r.Rule))
 		}
 	}
+}
+
+// loosens is true of a limit on a list's length that has widened.
+func loosens(keyword string, was, is json.RawMessage) bool {
+	var a, b int64
+	if json.Unmarshal(was, &a) != nil || json.Unmarshal(is, &b) != nil {
+		return false
+	}
+	return keyword == "maxItems" && b > a || keyword == "minItems" && b < a
 }
 
 // keywords returns all that the other comparisons leave.
@@ -89,12 +133,12 @@ func (d *differ) compareKeywords(path string, was, is map[string]json.RawMessage
 		switch a, b := was[k], is[k]; {
 		case bytes.Equal(a, b):
 		case b == nil:
-			d.add(k == "default" || k == "nullable" || strings.HasPrefix(k, "x-"), path, "lost %s: %s", k, a)
+			d.add(Misleads.when(k == "default" || k == "nullable" || strings.HasPrefix(k, "x-")), path, "lost %s: %s", k, a)
 		case a == nil:
 			// How a map merges refuses no manifest.
-			d.add(k != "x-kubernetes-map-type" && k != "nullable", path, "gained %s: %s", k, b)
+			d.add(Refuses.when(k != "x-kubernetes-map-type" && k != "nullable"), path, "gained %s: %s", k, b)
 		default:
-			d.add(true, path, "%s was %s, is %s", k, a, b)
+			d.add(Refuses.when(!loosens(k, a, b)), path, "%s was %s, is %s", k, a, b)
 		}
 	}
 }

@@ -14,36 +14,38 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// A Change is one difference, which several CRDs may share.
+// A Difference is one way in which a CRD differs from what it was.
+type Difference struct {
+	CRD string
+	// Version is empty for what holds for the whole CRD, and Path for what holds for a whole version.
+	Version, Path string
+	Change        string
+	Harm          Harm
+}
+
+// A Change is a difference that several CRDs may share.
 type Change struct {
 	// Breaking is set when a manifest or a client that worked may no longer.
 	Breaking bool `json:"breaking"`
+	Harm     Harm `json:"harm"`
 	// Path is empty for a change to a whole CRD.
 	Path   string   `json:"path"`
 	Change string   `json:"change"`
 	CRDs   []string `json:"crds"`
 }
 
-type key struct {
-	breaking     bool
-	path, change string
-}
-
-// A differ collects the changes of one CRD after another.
+// A differ collects the differences of one CRD after another.
 type differ struct {
-	crd   string
-	found map[key][]string
+	crd, version string
+	found        []Difference
 }
 
-func (d *differ) add(breaking bool, path, format string, args ...any) {
-	k := key{breaking, path, fmt.Sprintf(format, args...)}
-	if !slices.Contains(d.found[k], d.crd) {
-		d.found[k] = append(d.found[k], d.crd)
-	}
+func (d *differ) add(harm Harm, path, format string, args ...any) {
+	d.found = append(d.found, Difference{CRD: d.crd, Version: d.version, Path: path, Change: fmt.Sprintf(format, args...), Harm: harm})
 }
 
-// Compare takes files by name, and returns the breaking changes first.
-func Compare(before, after map[string][]byte) ([]Change, error) {
+// Differences takes files by name, and goes by CRD, version and path.
+func Differences(before, after map[string][]byte) ([]Difference, error) {
 	old, err := read(before)
 	if err != nil {
 		return nil, err
@@ -52,24 +54,38 @@ func Compare(before, after map[string][]byte) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &differ{found: map[key][]string{}}
+	d := &differ{}
 	for _, d.crd = range union(old, now) {
+		d.version = ""
 		switch was, is := old[d.crd], now[d.crd]; {
 		case is == nil:
-			d.add(true, "", "the CRD is removed")
+			d.add(Unreadable, "", "the CRD is removed")
 		case was == nil:
-			d.add(false, "", "the CRD is new")
+			d.add(Harmless, "", "the CRD is new")
 		default:
 			d.compareSpecs(was, is)
 		}
 	}
+	return d.found, nil
+}
+
+// Compare takes files by name. What several CRDs share stands once, and the worst comes first.
+func Compare(before, after map[string][]byte) ([]Change, error) {
+	differences, err := Differences(before, after)
+	if err != nil {
+		return nil, err
+	}
+	shared := map[Difference][]string{}
+	for _, d := range differences {
+		key := Difference{Path: d.Path, Change: d.Change, Harm: d.Harm}
+		shared[key] = append(shared[key], d.CRD)
+	}
 	changes := []Change{}
-	for k, crds := range d.found {
-		changes = append(changes, Change{k.breaking, k.path, k.change, crds})
+	for d, crds := range shared {
+		changes = append(changes, Change{Breaking: d.Harm != Harmless, Harm: d.Harm, Path: d.Path, Change: d.Change, CRDs: slices.Compact(crds)})
 	}
 	slices.SortFunc(changes, func(a, b Change) int {
-		rank := map[bool]int{true: 0, false: 1}
-		return cmp.Or(rank[a.Breaking]-rank[b.Breaking], len(b.CRDs)-len(a.CRDs),
+		return cmp.Or(cmp.Compare(b.Harm, a.Harm), len(b.CRDs)-len(a.CRDs),
 			cmp.Compare(a.CRDs[0], b.CRDs[0]), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Change, b.Change))
 	})
 	return changes, nil
@@ -97,29 +113,30 @@ func union[V any](a, b map[string]V) []string {
 
 func (d *differ) compareSpecs(was, is *apix.CustomResourceDefinitionSpec) {
 	if was.Scope != is.Scope || !reflect.DeepEqual(was.Names, is.Names) {
-		d.add(true, "", "its scope or its names changed")
+		d.add(Unreadable, "", "its scope or its names changed")
 	}
 	if !reflect.DeepEqual(was.Conversion, is.Conversion) {
-		d.add(was.Conversion != nil, "", "its spec.conversion changed")
+		d.add(Unreadable.when(was.Conversion != nil && is.Conversion == nil), "", "its spec.conversion changed")
 	}
 	old, now := versions(was), versions(is)
 	for _, name := range union(old, now) {
+		d.version = name
 		a, b := old[name], now[name]
 		switch {
 		case a == nil:
-			d.add(false, "", "version %s is new", name)
+			d.add(Harmless, "", "version %s is new", name)
 			continue
 		case b == nil:
-			d.add(true, "", "version %s is removed", name)
+			d.add(Unreadable, "", "version %s is removed", name)
 			continue
 		case a.Served != b.Served || a.Storage != b.Storage:
-			d.add(a.Served, "", "version %s now has served: %t, storage: %t", name, b.Served, b.Storage)
+			d.add(Refuses.when(a.Served && !b.Served), "", "version %s now has served: %t, storage: %t", name, b.Served, b.Storage)
 		}
 		if !reflect.DeepEqual(a.Subresources, b.Subresources) {
-			d.add(true, "", "its subresources changed")
+			d.add(Misleads, "", "its subresources changed")
 		}
 		if !reflect.DeepEqual(a.AdditionalPrinterColumns, b.AdditionalPrinterColumns) || a.Deprecated != b.Deprecated {
-			d.add(false, "", "printer columns or a deprecation changed")
+			d.add(Harmless, "", "printer columns or a deprecation changed")
 		}
 		d.compareSchemas("", schemaOf(a), schemaOf(b))
 	}
