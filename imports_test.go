@@ -39,7 +39,7 @@ func fronts() map[string]string {
 		"pkg/spec":            "",
 		"pkg/exact":           "internal/connector internal/connector/ internal/webhook",
 		"pkg/exact/exactjson": "internal/number",
-		"pkg/provider":        "internal/connector/settings internal/definition internal/live/access pkg/direct",
+		"pkg/provider":        "internal/connector/settings internal/definition internal/live/access internal/webhook internal/webhook/local pkg/direct",
 		"pkg/direct":          "internal/connector/direct internal/connector/stored internal/plugin internal/schema/fieldspec internal/text/",
 		"pkg/config":          "internal/schema/ internal/text/spell",
 		"internal/definition": "pkg/config internal/schema/ internal/number internal/text/spell",
@@ -51,7 +51,7 @@ func connectors() map[string]string {
 	const in = " internal/connector/"
 	const parts = in + "applied" + in + "carried" + in + "guard" + in + "numbers" + in + "operation" + in + "redact" + in + "template"
 	return map[string]string{
-		"internal/connector": "internal/live/record internal/live/secret internal/live/session" +
+		"internal/connector": "internal/live/record internal/live/secret internal/live/session internal/webhook/kept" +
 			parts + in + "converge" + in + "lateinit" + in + "referenced" + in + "secrets" + in + "settings" + values + typed,
 		"internal/connector/cli":        "internal/connector" + parts + values + typed,
 		"internal/connector/inprocess":  "internal/connector" + parts + values + typed,
@@ -72,7 +72,10 @@ func connectors() map[string]string {
 		"internal/plugin":               "internal/plugin/block internal/schema/schemafile internal/schema/tfvalue" + values,
 		"internal/plugin/block":         values,
 		"internal/plugin/registry":      "internal/plugin",
-		"internal/webhook":              values + typed,
+		"internal/webhook":              "internal/webhook/" + values + typed,
+		"internal/webhook/convert":      "internal/live/record internal/schema/fieldspec internal/webhook/kept" + values,
+		"internal/webhook/kept":         values,
+		"internal/webhook/local":        "",
 	}
 }
 
@@ -105,12 +108,13 @@ func generation() map[string]string {
 		"pkg/pipeline":          "internal/generate internal/project" + plan,
 		"pkg/pipeline/snapshot": "pkg/pipeline internal/generate internal/text/",
 
-		"internal/generate": "internal/generate/ internal/pluginfields internal/project internal/schema/fieldspec " +
+		"internal/generate": "internal/definition internal/generate/ internal/pluginfields internal/project internal/schema/ " +
 			"internal/repo/ internal/text/" + plan,
 		"internal/generate/upjetgen": "internal/definition internal/plugin/block internal/schema/ internal/text/" + files + plan,
 		"internal/generate/wire":     "internal/schema/fieldspec internal/repo/gofile",
-		"internal/generate/apisrc":   "internal/schema/refspec internal/schema/tfschema pkg/types" + files,
-		"internal/generate/emit":     "internal/generate/apisrc internal/schema/refspec pkg/types" + files,
+		"internal/generate/apisrc":   "internal/schema/ pkg/types" + files,
+		"internal/generate/emit":     "internal/generate/apisrc internal/schema/ pkg/types" + files,
+		"internal/generate/upgrade":  "internal/definition internal/schema/ internal/text/spell" + files,
 		"internal/generate/crdgen":   "internal/number internal/repo/ internal/text/ internal/schema/tfvalue",
 		"internal/project":           "internal/definition internal/naming internal/schema/ internal/text/" + plan,
 		"internal/naming":            "",
@@ -125,7 +129,8 @@ func commands() map[string]string {
 			"internal/discover/ internal/graph internal/install internal/plugin internal/plugin/registry " +
 			"internal/repo/ internal/text/ pkg/suggest" + plan,
 		"internal/scaffold": "internal/definition internal/generate internal/pluginfields internal/project internal/project/edit " +
-			"internal/install internal/plugin internal/plugin/registry internal/repo/ internal/text/ pkg/suggest" + plan,
+			"internal/generate/upgrade internal/install internal/plugin internal/plugin/registry internal/repo/ internal/schema/ " +
+			"internal/text/ pkg/suggest" + plan,
 		"internal/install":        "internal/definition internal/plugin internal/plugin/registry internal/text/textio",
 		"internal/project/edit":   "internal/definition pkg/suggest",
 		"internal/adopt":          "internal/adopt/ internal/generate internal/repo/ internal/schema/crddiff internal/text/spell" + plan,

@@ -37,7 +37,7 @@ e2e: ## Run providers on a real API server (E2E='-v ./datadog' picks tests)
 		TestCLI TestWithoutHooks TestFromASchemaToAReadyObject \
 		TestEditsByDefault TestListsAndConfigMaps TestWithItsHookOff TestATargetKindThatCannotBeRead \
 		TestFollowingAndDeletionOrder/(revoked|an_outage|an_upgrade|histories) \
-		TestVault TestKubernetes TestLifeCycle/(kubernetes|vault) TestEveryShapeArrivesDirectly \
+		TestVault TestKubernetes TestTwoPublishedReleases TestLifeCycle/(kubernetes|vault) TestEveryShapeArrivesDirectly \
 		TestSafety/upjet/(killed|down|upgraded) TestWhatPassesPlanInstalls/seed_1 TestStoredConfigsKeepTheirSettings)
 
 .PHONY: big-plugins

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -28,6 +29,9 @@ func runGenerate(ctx context.Context, args []string, std streams) error {
 	if err != nil {
 		return err
 	}
+	c := configOf(p, *keepFloat64)
+	c.Root, c.DryRun = *out, *check
+	c.AddEnvironment()
 	if moduleErr := gomod.CheckPath(*out, p.Config.Module); moduleErr != nil || p.Diagnostics.Err() != nil {
 		for _, d := range planOf(p, *keepFloat64).Diagnostics() {
 			fmt.Fprintln(std.err, d)
@@ -35,7 +39,7 @@ func runGenerate(ctx context.Context, args []string, std streams) error {
 		if moduleErr != nil {
 			return moduleErr
 		}
-		return errReported
+		return cmp.Or(generate.Breaks(ctx, c), errReported)
 	}
 
 	if file := scaffold.OwnConfigurators(*out); file != "" && p.Settings != nil {
@@ -44,8 +48,7 @@ func runGenerate(ctx context.Context, args []string, std streams) error {
 
 	ctx, stop := trapSignals(ctx)
 	progress, erase := progressOn(std.err)
-	c := configOf(p, *keepFloat64)
-	c.Root, c.DryRun, c.Progress, c.Warnings = *out, *check, progress, erasing{std.err, erase}
+	c.Progress, c.Warnings = progress, erasing{std.err, erase}
 	result, err := generate.Run(ctx, c)
 	stop()
 	erase()
@@ -59,7 +62,7 @@ func runGenerate(ctx context.Context, args []string, std streams) error {
 	if result.Files["go.mod"] != nil || result.Files["go.sum"] != nil {
 		fmt.Fprintln(std.out, "Added what the generated code needs to go.mod and go.sum.")
 	}
-	fmt.Fprintln(std.out, result.Summary())
+	fmt.Fprintln(std.out, result.Notes+result.Summary())
 	return nil
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/install"
-	"github.com/typedref/typedref/internal/plugin"
 	"github.com/typedref/typedref/internal/plugin/registry"
 	"github.com/typedref/typedref/internal/project"
 )
@@ -51,11 +50,7 @@ func runPlugin(ctx context.Context, args []string, std streams) error {
 func fill(ctx context.Context, place install.Place, from string, std streams) error {
 	switch {
 	case from != "":
-		binary, err := plugin.Find(from)
-		if err != nil {
-			return err
-		}
-		return place.Copy(binary)
+		return place.CopyFrom(from)
 	case place.IsFilled():
 		return nil
 	case !place.IsPublished():

@@ -11,9 +11,20 @@ import (
 // Plugin returns the binary of a published plugin, such as "postgresql".
 func Plugin(t testing.TB, name string) string {
 	t.Helper()
-	found, _ := filepath.Glob(filepath.Join(os.Getenv("E2E_PLUGINS"), "*", "hashicorp", name, "*", "*_*", "terraform-provider-*"))
+	return pluginIn(t, "E2E_PLUGINS", name)
+}
+
+// OlderPlugin returns an earlier release of one.
+func OlderPlugin(t testing.TB, name string) string {
+	t.Helper()
+	return pluginIn(t, "E2E_OLDER_PLUGINS", name)
+}
+
+func pluginIn(t testing.TB, variable, name string) string {
+	t.Helper()
+	found, _ := filepath.Glob(filepath.Join(os.Getenv(variable), "*", "hashicorp", name, "*", "*_*", "terraform-provider-*"))
 	if len(found) == 0 {
-		t.Fatalf("E2E_PLUGINS lacks the plugin %s: run these tests through `make e2e`, which installs it", name)
+		t.Fatalf("%s lacks the plugin %s: run these tests through `make e2e`, which installs it", variable, name)
 	}
 	return found[0]
 }

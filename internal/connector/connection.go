@@ -115,6 +115,9 @@ func (c *connection) connect(ctx context.Context) (err error) {
 }
 
 func (c *connection) checkSpec(ctx context.Context) error {
+	if err := c.checkConverted(ctx); err != nil {
+		return err
+	}
 	if c.Numbers {
 		if err := c.Refusal.unlessDeleting(c.outbound.Check(ctx, c.Resource)); err != nil {
 			return err

@@ -16,6 +16,7 @@ const (
 	eventUpdated     event.Reason = "Updated"
 	eventReplaced    event.Reason = "Replaced"
 	eventNotImported event.Reason = "NotImported"
+	eventNotSent     event.Reason = "NotSent"
 	eventKeyWithheld event.Reason = "KeyWithheld"
 )
 

@@ -15,6 +15,7 @@ import (
 	"github.com/typedref/typedref/internal/schema/schemafile"
 	"github.com/typedref/typedref/internal/schema/tfschema"
 	"github.com/typedref/typedref/internal/text/spell"
+	trconfig "github.com/typedref/typedref/pkg/config"
 )
 
 // emptySchema lets upjet make a provider with its defaults and no resources.
@@ -162,6 +163,9 @@ func (b *builder) resource(name string, tf *schema.Resource) *config.Resource {
 	}
 	if r.Replace {
 		fieldspec.SetReplaces(out)
+	}
+	for from, to := range r.Renamed {
+		trconfig.Renamed(out, from, to)
 	}
 	b.settle(out, r.Fields)
 	return out

@@ -110,9 +110,10 @@ type Resource struct {
 	References map[string]Reference `yaml:"references"`
 	Fields     map[string]Field     `yaml:"fields"`
 
-	Version      string       `yaml:"version"`
-	Plural       string       `yaml:"plural"`
-	ExternalName ExternalName `yaml:"externalName"`
+	Version      string            `yaml:"version"`
+	Renamed      map[string]string `yaml:"renamed"`
+	Plural       string            `yaml:"plural"`
+	ExternalName ExternalName      `yaml:"externalName"`
 
 	// These need Config.Plugin.
 	LateInit *bool `yaml:"lateInit"`

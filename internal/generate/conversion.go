@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/pkg/errors"
 	"sigs.k8s.io/yaml"
 
+	"github.com/typedref/typedref/internal/generate/upgrade"
 	"github.com/typedref/typedref/internal/repo/layout"
 	"github.com/typedref/typedref/internal/repo/tree"
 	"github.com/typedref/typedref/pkg/types/reference"
@@ -93,4 +95,45 @@ func keepConversions(disk *tree.Tree, files tree.Files) part {
 		}
 	}
 	return kept
+}
+
+// askForWebhooks returns the CRDs that need a spec.conversion and have none. A whole provider serves the webhook by itself.
+// Any other may add the stanza while it is packaged, so it gets one only with a new version.
+func askForWebhooks(in input, made methodsPart) part {
+	asked := part{files: tree.Files{}}
+	for _, s := range in.scopes {
+		for name, r := range s.Provider.Resources {
+			if len(in.olderPackages(s, r)) == 0 {
+				continue
+			}
+			dir := s.APIDir(r, r.Version)
+			needs := made.differing[kindAt{dir, r.Kind}] || (in.isWhole() && !in.generatesConversion(r))
+			_, isOld := slices.BinarySearch(in.disk.Names(), path.Join(dir, layout.KindFile(r.Kind, "types")))
+			if !needs || (isOld && !in.isWhole()) {
+				continue
+			}
+			asked = join(asked, askForWebhook(made.files, r.Kind+"."+layout.Group(s.Provider, r)))
+			if !in.isWhole() {
+				asked.diagnostics = append(asked.diagnostics, reference.Diagnostic{Severity: reference.Warning, Resource: name,
+					Message: "its versions differ, so the provider's main must call SetupWebhookWithManager, " +
+						"and its CRD must have the spec.conversion that pipeline.WithCRDs adds"})
+			}
+		}
+	}
+	return asked
+}
+
+func askForWebhook(files tree.Files, kind string) part {
+	_, group, _ := strings.Cut(kind, ".")
+	for name, content := range files {
+		if !strings.HasPrefix(name, path.Join(layout.CRDs, group+"_")) || upgrade.KindOf(content) != kind {
+			continue
+		}
+		crd := tree.Files{name: content}
+		if err := AddConversionWebhooks(crd); err != nil {
+			return failed("", err)
+		}
+		return part{files: crd}
+	}
+	return part{}
 }

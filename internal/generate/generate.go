@@ -9,8 +9,9 @@
 //     resolvers, and wire edit their terraformed files.
 //   - crds.go has crdgen add deepcopy functions and CRDs.
 //   - steps.go runs the author's own steps, after the types and after all.
-//   - Package tree compares the result with the disk, lost.go accounts for the
-//     methods that go, and tree writes the difference.
+//   - Package tree compares the result with the disk. lost.go accounts for the
+//     methods that go, and breaks.go for what users would lose.
+//   - Package tree writes the difference.
 //
 // Until the last stage, everything is in memory.
 package generate
@@ -18,6 +19,7 @@ package generate
 import (
 	"cmp"
 	"context"
+	stderrors "errors"
 	"io"
 	"path/filepath"
 	"slices"
@@ -26,6 +28,7 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/project"
+	"github.com/typedref/typedref/internal/repo/layout"
 	"github.com/typedref/typedref/internal/repo/tree"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
@@ -58,6 +61,10 @@ type Config struct {
 	AfterTypes, AfterAll []Step
 	// Survey asks for Result.Survey.
 	Survey bool
+	// Accept has the resources that a new schema may break.
+	Accept []string
+	// UnderGoGenerate is set when go generate runs the generator.
+	UnderGoGenerate bool
 	// DryRun writes nothing.
 	DryRun bool
 	// Progress, if set, is told of each step, from one goroutine at a time.
@@ -75,6 +82,8 @@ type Result struct {
 	Files   tree.Files
 	Changes []tree.Change
 	Survey  Survey
+	// Notes say in Markdown what changes for users.
+	Notes string
 
 	// told has what Warnings got before the work started.
 	told reference.Diagnostics
@@ -128,6 +137,9 @@ func Run(ctx context.Context, c Config) (Result, error) {
 				slices.DeleteFunc(o.Plan.Diagnostics(), func(d reference.Diagnostic) bool { return slices.Contains(o.told, d) }))
 		}
 		err = cmp.Or(ctx.Err(), o.err)
+		if c.UnderGoGenerate && !c.Survey {
+			o.Changes = leaveStubs(o.Changes)
+		}
 		if err == nil && !c.DryRun {
 			err = o.disk.Apply(o.Changes)
 		}
@@ -143,26 +155,41 @@ func prepare(ctx context.Context, in input) (result Result, _ error) {
 	plans := planScopes(in, in.PlanOptions...)
 	plan := reference.Merge(plans...)
 	if err := plan.Err(); err != nil {
+		if breaks := breaksOf(ctx, in, plans); breaks != nil {
+			err = stderrors.Join(err, breaks)
+		}
 		return Result{Plan: plan}, err
 	}
 	if told := plan.Diagnostics(); in.Warnings != nil {
 		printWarnings(in.Warnings, told)
 		defer func() { result.told = told }()
 	}
+	compared, err := newComparison(ctx, in, plans)
+	if err != nil {
+		return Result{Plan: plan}, err
+	}
 	made, err := render(ctx, in, plans)
 	plan = plan.With(made.diagnostics...)
 	if err != nil {
 		return Result{Plan: plan}, err
 	}
+	made.files[layout.Lock] = compared.After.Text()
 	changes, err := in.disk.Diff(made.files, in.keeps(made.files))
 	if err == nil {
 		err = in.checkUnedited(changes)
+	}
+	if err == nil {
+		compared.Input.CRDs, err = compareCRDs(ctx, in, made.files, changes)
+	}
+	var notes string
+	if err == nil {
+		notes, err = compared.check()
 	}
 	if err != nil {
 		return Result{Plan: plan}, err
 	}
 	plan = plan.With(lostMethods(in, made.files, changes)...).With(checkVendor(in, made.files, changes)...)
-	result = Result{Plan: plan, Files: made.files, Changes: changes}
+	result = Result{Plan: plan, Files: made.files, Changes: changes, Notes: notes}
 	if in.Survey {
 		result.Survey = survey(in, plan, made.kinds)
 	}

@@ -32,7 +32,8 @@ import (
 var soak = flag.Int("soak", 1, "multiplies the number of random edits")
 
 const (
-	demoModule = "example.org/provider-demo"
+	demoModule    = "example.org/provider-demo"
+	mostResources = 40
 	// Every resource has a block of one name, so its types' names depend on
 	// which resources share its group.
 	demoResource = `{"block":{
@@ -52,6 +53,8 @@ type demo struct {
 	keepFloat64  bool
 	hooksOff     []string
 	crds         bool
+	// gone has the resources that have left the schema.
+	gone []string
 }
 
 func newDemo(resources int) *demo {
@@ -60,6 +63,9 @@ func newDemo(resources int) *demo {
 		d.resources[demoName(i)] = project.Resource{ShortGroup: new(fmt.Sprint("group", i%2)), References: map[string]definition.Reference{
 			"peer_id": {Choice: definition.Choice{TerraformName: demoName((i + 1) % resources)}},
 		}}
+	}
+	for i := resources; i < mostResources; i++ {
+		d.gone = append(d.gone, demoName(i))
 	}
 	return d
 }
@@ -103,6 +109,7 @@ func (d *demo) edits(r *rand.Rand) []func() {
 		func() {
 			if name := anyName(); len(d.resources) > 2 {
 				delete(d.resources, name)
+				d.gone = append(d.gone, name)
 				for _, res := range d.resources {
 					maps.DeleteFunc(res.References, func(_ string, ref definition.Reference) bool { return ref.TerraformName == name })
 				}
@@ -125,7 +132,7 @@ func (d *demo) config(root string) Config {
 		schema.Resources[name] = fmt.Appendf(nil, demoResource, d.descriptions[name])
 	}
 	p := project.New(project.Config{Prefix: "demo", Module: demoModule, Scopes: d.scopes, Resources: d.resources}, schema)
-	c := Config{Cluster: p.Cluster, Namespaced: p.Namespaced, Root: root, HooksOff: d.hooksOff, CRDs: d.crds}
+	c := Config{Cluster: p.Cluster, Namespaced: p.Namespaced, Root: root, HooksOff: d.hooksOff, CRDs: d.crds, Accept: d.gone}
 	if d.keepFloat64 {
 		c.PlanOptions = []reference.Option{reference.KeepFloat64()}
 	}
@@ -263,7 +270,7 @@ func TestNextRunMendsAKilledOne(t *testing.T) {
 			check(t, os.Rename(testmod.New(t, demoModule), root))
 			newDemo(2).generate(t, root, "off", 2)
 
-			cmd := child(t, root, cacheDir, 40)
+			cmd := child(t, root, cacheDir, mostResources)
 			check(t, cmd.Start())
 			ended := make(chan error, 1)
 			go func() { ended <- cmd.Wait() }()

@@ -26,6 +26,8 @@ type inventory struct {
 	// kept has hand-written files and the frozen files of older versions.
 	kept   tree.Files
 	parsed map[string]*apisrc.Package
+	// versions has the folders of those, in order, by their group's.
+	versions map[string][]string
 	// groups and kinds are keyed by folder, and by folder and kind.
 	groups map[string]string
 	kinds  map[kindAt]bool
@@ -35,7 +37,7 @@ type kindAt struct{ dir, kind string }
 
 func takeInventory(disk *tree.Tree, scopes []layout.Scope) (*inventory, error) {
 	inv := &inventory{
-		module: scopes[0].Provider.ModulePath, kept: tree.Files{},
+		module: scopes[0].Provider.ModulePath, kept: tree.Files{}, versions: map[string][]string{},
 		parsed: map[string]*apisrc.Package{}, groups: map[string]string{}, kinds: map[kindAt]bool{},
 	}
 	// Maps a kind's files, without their version, to its current version.
@@ -61,6 +63,9 @@ func takeInventory(disk *tree.Tree, scopes []layout.Scope) (*inventory, error) {
 			return nil, err
 		}
 		inv.parsed[dir] = pkg
+	}
+	for _, dir := range slices.Sorted(maps.Keys(inv.parsed)) {
+		inv.versions[path.Dir(dir)] = append(inv.versions[path.Dir(dir)], dir)
 	}
 	return inv, nil
 }

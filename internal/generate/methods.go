@@ -24,6 +24,8 @@ type methodsPart struct {
 	part
 	// kinds is keyed by folder, and then by name.
 	kinds map[string]map[string]emit.Kind
+	// differing has the kinds whose generated conversion does more than copy.
+	differing map[kindAt]bool
 }
 
 // An apiPackage is a folder below apis/, before it has methods.
@@ -32,15 +34,21 @@ type apiPackage struct {
 	// files has those that stay and those that are finished, by base name.
 	files       tree.Files
 	terraformed []upjetgen.File
+	conversions []emit.Conversion
 }
 
 // A packagePart is what one apiPackage gains.
 type packagePart struct {
 	part
-	kinds map[string]emit.Kind
+	kinds     map[string]emit.Kind
+	differing []string
 }
 
-func renderMethods(ctx context.Context, in input, formatter gofile.Formatter, types typesPart) (methodsPart, error) {
+func renderMethods(ctx context.Context, in input, formatter gofile.Formatter, plans []*reference.Plan, types typesPart) (methodsPart, error) {
+	conversions, wrong := in.conversions(plans)
+	if len(wrong) > 0 {
+		return methodsPart{part: part{diagnostics: wrong}}, nil
+	}
 	terraformed := map[string][]upjetgen.File{}
 	for _, f := range types.terraformed {
 		terraformed[path.Dir(f.Name)] = append(terraformed[path.Dir(f.Name)], f)
@@ -49,14 +57,20 @@ func renderMethods(ctx context.Context, in input, formatter gofile.Formatter, ty
 	var steps []func() packagePart
 	for dir, files := range in.inv.packagesWith(types.files) {
 		dirs = append(dirs, dir)
-		steps = append(steps, func() packagePart { return apiPackage{dir, files, terraformed[dir]}.render(in, formatter) })
+		steps = append(steps, func() packagePart {
+			return apiPackage{dir, files, terraformed[dir], conversions[dir]}.render(in, formatter)
+		})
 	}
 	results, err := inParallel(ctx, in, "methods and resolvers", steps)
 	parts, kinds := make([]part, len(results)), map[string]map[string]emit.Kind{}
+	differing := map[kindAt]bool{}
 	for i, r := range results {
 		parts[i], kinds[dirs[i]] = r.part, r.kinds
+		for _, kind := range r.differing {
+			differing[kindAt{dirs[i], kind}] = true
+		}
 	}
-	return methodsPart{join(parts...), kinds}, err
+	return methodsPart{join(parts...), kinds, differing}, err
 }
 
 func (p apiPackage) render(in input, formatter gofile.Formatter) packagePart {
@@ -78,7 +92,7 @@ func (p apiPackage) render(in input, formatter gofile.Formatter) packagePart {
 			parts = append(parts, formatted(formatter, f.Resource, f.Name, src, warnings...))
 		}
 	}
-	return packagePart{join(parts...), methods.Kinds}
+	return packagePart{join(parts...), methods.Kinds, methods.Differing}
 }
 
 func (p apiPackage) emit(in input) (emit.Output, error) {
@@ -98,7 +112,7 @@ func (p apiPackage) emit(in input) (emit.Output, error) {
 	}
 	return emit.Package(emit.Input{
 		Source: source, ImportPath: in.scopes[0].Import(p.dir), Header: in.header, Locate: in.inv.locate,
-		Follow: in.Follow, OrderDeletion: in.OrderDeletion,
+		Follow: in.Follow, OrderDeletion: in.OrderDeletion, Conversions: p.conversions,
 	})
 }
 

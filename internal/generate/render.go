@@ -34,7 +34,7 @@ func render(ctx context.Context, in input, plans []*reference.Plan) (methodsPart
 	if err != nil {
 		return methodsPart{part: types.part}, err
 	}
-	made, err := renderMethods(ctx, in, formatter, types)
+	made, err := renderMethods(ctx, in, formatter, plans, types)
 	made.part = join(types.part, made.part)
 	err = cmp.Or(err, made.diagnostics.Err())
 	if err != nil {
@@ -54,7 +54,8 @@ func render(ctx context.Context, in input, plans []*reference.Plan) (methodsPart
 		return made, err
 	}
 	made.part = join(made.part, keepConversions(in.disk, made.files))
-	return made, nil
+	made.part = join(made.part, askForWebhooks(in, made))
+	return made, made.diagnostics.Err()
 }
 
 // A part is some finished files, and what there is to say about them.

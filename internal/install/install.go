@@ -65,6 +65,15 @@ func (p Place) IsFilled() bool {
 	return err == nil
 }
 
+// CopyFrom is Copy for a binary, or a folder that has one.
+func (p Place) CopyFrom(path string) error {
+	binary, err := plugin.Find(path)
+	if err != nil {
+		return err
+	}
+	return p.Copy(binary)
+}
+
 // Copy takes a binary that the author has.
 func (p Place) Copy(from plugin.Binary) error {
 	if from.Version != "" && p.Release.Version != "" && from.Version != p.Release.Version {

@@ -55,13 +55,18 @@ func (r *Resource) Decode(s Saved) (o Object, err error) {
 	return o, nil
 }
 
+// IsCurrent reports whether a state was saved under this schema.
+func (r *Resource) IsCurrent(s Saved) bool {
+	return s.SchemaDigest == r.digest
+}
+
 // Restore is Decode for what may have been saved under another schema, which the plugin then converts.
 func (p *Process) Restore(ctx context.Context, r *Resource, s Saved) (Object, error) {
 	if s.SchemaVersion > r.version {
 		return r.Absent(), errors.Errorf("its state is from a newer plugin, with version %d of the schema where this one has %d: "+
 			"install the newer provider again", s.SchemaVersion, r.version)
 	}
-	if s.SchemaDigest != r.digest {
+	if !r.IsCurrent(s) {
 		state, err := p.upgradeState(ctx, r, s)
 		if err == nil {
 			s.Attributes, err = ctyjson.Marshal(cty.UnknownAsNull(state), r.Block.Type)

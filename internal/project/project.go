@@ -28,6 +28,8 @@ type Project struct {
 	Cluster, Namespaced *config.Provider
 	// Settings is set for a whole provider. Its one resource is the provider block.
 	Settings *config.Provider
+	// HasConfigurators is set when Go code may have edited the providers' schemas.
+	HasConfigurators bool
 	// Diagnostics name what had to be left out of the providers.
 	Diagnostics reference.Diagnostics
 }
@@ -80,7 +82,7 @@ func New(c Config, s Schema) *Project {
 func build(in definition.Input, s Schema) *Project {
 	in.Schemas = s.All()
 	built := definition.Build(in)
-	p := &Project{Config: in.Config, Schema: s, Cluster: built.Cluster, Namespaced: built.Namespaced}
+	p := &Project{Config: in.Config, Schema: s, Cluster: built.Cluster, Namespaced: built.Namespaced, HasConfigurators: in.Configure != nil}
 	if in.Config.Plugin != nil {
 		settings := definition.Settings(in.Config, s.Settings)
 		p.Settings, built.Mistakes = settings.Cluster, append(built.Mistakes, settings.Mistakes...)

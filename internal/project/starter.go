@@ -129,15 +129,21 @@ func writeSection(b *strings.Builder, key string, section map[string]Resource) {
 			b.WriteString("    fields:\n")
 		}
 		for _, path := range slices.Sorted(maps.Keys(r.Fields)) {
-			setting := "type: json"
-			if f := r.Fields[path]; f.Omit {
-				setting = "omit: true"
-			} else if f.Sensitive != nil {
-				setting = "sensitive: true"
-			}
-			fmt.Fprintf(b, "      %s: {%s}\n", scalar(path), setting)
+			key, value := StartSetting(r.Fields[path])
+			fmt.Fprintf(b, "      %s: {%s: %s}\n", scalar(path), key, value)
 		}
 	}
+}
+
+// StartSetting returns the one key that Starter has given a field.
+func StartSetting(f definition.Field) (key, value string) {
+	switch {
+	case f.Omit:
+		return "omit", "true"
+	case f.Sensitive != nil:
+		return "sensitive", "true"
+	}
+	return "type", fieldspec.TypeJSON
 }
 
 var plainScalar = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)

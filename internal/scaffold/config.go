@@ -113,13 +113,16 @@ func (c Config) keys(start project.Config, s project.Schema, from origin) ([]edi
 		c.note("warning: the plugin's version is not known, so it cannot be downloaded: "+
 			"set version under plugin in %s", project.ConfigFile)
 	}
-	return append(keys, c.settingKeys(start, s)...), nil
+	return append(keys, c.settingKeys(start, s, func(string) bool { return true })...), nil
 }
 
 // settingKeys returns the choices about credentials, files and commands that the config leaves open.
-func (c Config) settingKeys(start project.Config, s project.Schema) (keys []edit.Key) {
+func (c Config) settingKeys(start project.Config, s project.Schema, isWanted func(path string) bool) (keys []edit.Key) {
 	settings := definition.Settings(start, s.Settings).Cluster
 	for _, choice := range pluginfields.Open(start, settings, reference.NewPlan(settings)) {
+		if !isWanted(choice.Path) {
+			continue
+		}
 		c.note("%s: %s %s, so %s", definition.SettingsName, choice.Path, choice.Reason, choice.Key.Effect())
 		keys = append(keys, edit.Key{Path: []string{"plugin", "fields", choice.Spelt, string(choice.Key)}, Value: "true", Bool: true})
 	}

@@ -65,10 +65,16 @@ func (c Config) readOrigin(ctx context.Context) (origin, error) {
 	if !o.downloaded {
 		address = c.addressOf(binary, schemas)
 	}
-	o.schema, err = json.Marshal(terraform.ProviderSchemas{
+	o.schema, err = schemaFile(address, schemas)
+	return o, err
+}
+
+// schemaFile returns what `terraform providers schema -json` would print.
+func schemaFile(address string, schemas *plugin.Schemas) ([]byte, error) {
+	text, err := json.Marshal(terraform.ProviderSchemas{
 		FormatVersion: "1.0", Schemas: map[string]*terraform.ProviderSchema{address: &schemas.ProviderSchema},
 	})
-	return o, errors.Wrap(err, "the plugin's schema is malformed")
+	return text, errors.Wrap(err, "the plugin's schema is malformed")
 }
 
 // addressOf goes by --provider, or by the folders in which Terraform keeps a plugin: HOST/OWNER/NAME/VERSION/PLATFORM.

@@ -1,4 +1,5 @@
-// Package webhook mends what a conversion between API versions loses.
+// Package webhook converts between API versions. A kind whose conversion is generated goes
+// to package convert. Any other goes to upjet, and what that loses is mended.
 //
 // An API server keeps every integer's digits, in a field of type number too.
 // Only the trip through the two versions' Go types rounds them, so the digits
@@ -19,7 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 )
 
-// Converting returns a manager whose conversion webhook is mended.
+// Converting returns a manager whose conversion webhook does that.
 func Converting(mgr manager.Manager) manager.Manager {
 	return convertingManager{mgr}
 }
@@ -53,8 +54,13 @@ func (h convertingHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	r.Body = io.NopCloser(bytes.NewReader(request))
+	if response := answerGenerated(h.scheme, request); response != nil {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = w.Write(response) // The API server reports a broken connection.
+		return
+	}
 
+	r.Body = io.NopCloser(bytes.NewReader(request))
 	held := &heldResponse{ResponseWriter: w}
 	h.Handler.ServeHTTP(held, r)
 	_, _ = w.Write(h.mendReview(request, held.body.Bytes())) // The API server reports a broken connection.

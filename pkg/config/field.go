@@ -63,6 +63,14 @@ func Named(name string) FieldOption {
 	return FieldOption{func(s *fieldspec.Setting) { s.Name = name }}
 }
 
+// Renamed says that the field at a Terraform path of an older API version is now at another, in the same block.
+//
+//	r.Version = "v1alpha2"
+//	trconfig.Renamed(r, "gate.width", "gate.span")
+func Renamed(r *config.Resource, from, to string) {
+	fieldspec.SetRenamed(r, tfschema.Normalize(from), tfschema.Normalize(to))
+}
+
 // Replace has the provider delete an object and create it again when a change needs that, unless
 // its annotation says otherwise. It needs pipeline.Direct.
 func Replace(r *config.Resource) {

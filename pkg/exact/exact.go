@@ -27,8 +27,8 @@ func NewInitializer(kube client.Client) managed.Initializer {
 	})
 }
 
-// Converting returns a manager whose conversion webhook keeps large integers
-// exact, and the spec's empty lists and maps. Give it to ctrl.NewWebhookManagedBy.
+// Converting returns a manager whose conversion webhook runs the generated conversions, and has upjet's keep
+// large integers and the spec's empty lists and maps. Give it to ctrl.NewWebhookManagedBy.
 func Converting(mgr manager.Manager) manager.Manager {
 	return webhook.Converting(mgr)
 }

@@ -28,5 +28,5 @@ func Example() {
 	}
 	// Output:
 	// acme_node.parent_id: *float64 -> *int64 (a number fed from an ID or an integer)
-	// Generated 10 files with 1 reference: 10 written, 0 removed.
+	// Generated 11 files with 1 reference: 11 written, 0 removed.
 }

@@ -24,6 +24,7 @@ type settings struct {
 
 func newSettings(cluster, namespaced *config.Provider, rootDir string, opts []Option) settings {
 	s := settings{Config: generate.Config{Cluster: cluster, Namespaced: namespaced, Root: rootDir}, output: os.Stdout}
+	s.AddEnvironment()
 	for _, o := range opts {
 		if o.apply != nil {
 			o.apply(&s)
@@ -126,6 +127,9 @@ const (
 	// TypedValues carries JSON fields, and the Secrets that upjet cannot, and keeps
 	// secrets out of upjet's logs. It is off when ExactNumbers is.
 	TypedValues Hook = "typed-values"
+	// ConvertVersions generates the conversion between the API versions of each resource that has no
+	// Conversions of its own. It is off when ExactNumbers is.
+	ConvertVersions Hook = "convert-versions"
 	// Guard keeps text as it is and secrets hidden, wakes an object when its Secret
 	// changes, and lets no restart double or orphan it. docs/maintaining/running.md describes it.
 	Guard Hook = "guard"

@@ -8,7 +8,8 @@
 // It writes what upjet and angryjet would, and with WithCRDs what controller-gen
 // would. It changes neither provider, and needs only go on PATH. Files that are
 // already right are not rewritten, generated files that are no longer needed
-// are removed, and a run that fails leaves the tree as it was. A provider's own
+// are removed, and a run that fails leaves the tree as it was. So does one whose
+// new schema would break stored objects: see docs/maintaining/upgrade.md. A provider's own
 // edits of the output go into a [Step].
 package pipeline
 
@@ -44,7 +45,11 @@ func Generate(cluster, namespaced *config.Provider, rootDir string, opts ...Opti
 		return err
 	}
 	generate.PrintRetypes(s.output, result.Plan)
-	fmt.Fprintln(s.output, result.Summary())
+	if file := os.Getenv(generate.NotesEnv); file != "" {
+		fmt.Fprintln(s.output, result.Summary())
+		return os.WriteFile(file, []byte(result.Notes), 0o600)
+	}
+	fmt.Fprintln(s.output, result.Notes+result.Summary())
 	if s.Survey {
 		return result.Survey.AppendTo(surveyFile)
 	}

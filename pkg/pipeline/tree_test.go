@@ -70,6 +70,7 @@ func TestStaleFilesGoAndHandWrittenOnesStay(t *testing.T) {
 		for name, content := range handWritten {
 			testmod.Write(t, p.RootDir, name, content)
 		}
+		testmod.Write(t, p.RootDir, "config/schema.json", testmod.Read(t, p.RootDir, "schema.json"))
 	}
 	p := configured(t, "shapes", testmod.New(t, casesModule+"/shapes"))
 	mustGenerate(t, p, pipeline.WithCRDs())
@@ -87,7 +88,7 @@ func TestStaleFilesGoAndHandWrittenOnesStay(t *testing.T) {
 	mustGenerate(t, fresh, pipeline.WithCRDs())
 	got, want := testmod.Files(t, p.RootDir), testmod.Files(t, fresh.RootDir)
 	maps.Copy(want, handWritten)
-	want["schema.json"] = got["schema.json"]
+	want["schema.json"], want["config/schema.json"] = got["schema.json"], got["config/schema.json"]
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("the tree differs from a fresh one:\n%s", diff)
 	}

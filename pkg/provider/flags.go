@@ -17,6 +17,7 @@ type options struct {
 	debug, leaderElection, managementPolicies, printPlugin     bool
 	sync, poll, pollStateMetric                                time.Duration
 	plugin                                                     direct.Options
+	webhook                                                    webhookOptions
 	maxReconcileRate                                           int
 	metricsAddress, healthAddress, namespace, terraformVersion string
 }
@@ -43,7 +44,9 @@ func (p Provider) parse(args []string, stderr io.Writer) (o options, err error) 
 	f.StringVar(&o.metricsAddress, "metrics-bind-address", ":8080", "where to serve /metrics, or 0 for nowhere")
 	f.StringVar(&o.healthAddress, "health-probe-bind-address", ":8081", "where to serve /healthz and /readyz, or 0 for nowhere")
 	f.StringVar(&o.terraformVersion, "terraform-version", "1.5.7", "the version of Terraform that its state and the plugin are told")
+	o.webhook.addFlags(f)
 	withVariable := []string{
+		"webhook-port",
 		"leader-election", "pod-namespace", "enable-management-policies",
 		"metrics-bind-address", "health-probe-bind-address", "terraform-version",
 	}
@@ -51,7 +54,7 @@ func (p Provider) parse(args []string, stderr io.Writer) (o options, err error) 
 		variable := strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
 		f.Lookup(name).Usage += " ($" + variable + ")"
 		if value := os.Getenv(variable); value != "" && f.Set(name, value) != nil {
-			err = errors.Errorf("%s is %q: set it to true or false", variable, value)
+			err = errors.Errorf("%s is %q: set it to a value that --%s takes", variable, value, name)
 		}
 	}
 	if p.Flags != nil {

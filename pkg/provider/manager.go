@@ -47,7 +47,7 @@ func (p Provider) run(ctx context.Context, o options, stderr io.Writer) error {
 		return a
 	}
 	ctrl.SetLogger(logr.FromSlogHandler(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: level, ReplaceAttr: asDebug})))
-	mgr, err := p.newManager(o)
+	mgr, err := p.newManager(ctx, o)
 	if err != nil {
 		return err
 	}
@@ -82,10 +82,13 @@ func (p Provider) run(ctx context.Context, o options, stderr io.Writer) error {
 			return err
 		}
 	}
+	if err := p.serveConversions(mgr, o.webhook); err != nil {
+		return err
+	}
 	return mgr.Start(ctx)
 }
 
-func (p Provider) newManager(o options) (ctrl.Manager, error) {
+func (p Provider) newManager(ctx context.Context, o options) (ctrl.Manager, error) {
 	scheme, kinds := runtime.NewScheme(), runtime.NewSchemeBuilder(corev1.AddToScheme, extv1.AddToScheme)
 	for _, s := range p.scopes() {
 		kinds.Register(s.AddToScheme)
@@ -97,8 +100,12 @@ func (p Provider) newManager(o options) (ctrl.Manager, error) {
 	if err != nil {
 		return nil, errors.Wrap(err, "cannot find a cluster; set KUBECONFIG")
 	}
+	server, err := o.webhook.server(ctx, cfg)
+	if err != nil {
+		return nil, err
+	}
 	mgr, err := ctrl.NewManager(cfg, ctrl.Options{
-		Scheme: scheme,
+		Scheme: scheme, WebhookServer: server,
 		Cache: cache.Options{SyncPeriod: &o.sync, ByObject: map[client.Object]cache.ByObject{
 			&extv1.CustomResourceDefinition{}: {Transform: customresourcesgate.TransformStripCRDSchema},
 			&corev1.Secret{}:                  {Transform: access.StripMetadata},

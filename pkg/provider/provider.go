@@ -33,7 +33,7 @@ type Provider struct {
 	Settings func(context.Context, client.Client, resource.Managed) (terraform.ProviderConfiguration, error)
 	// Flags, if set, adds flags of the provider's own.
 	Flags func(*flag.FlagSet)
-	// BeforeStart, if set, can add to the manager, as conversion webhooks need.
+	// BeforeStart, if set, can add to the manager.
 	BeforeStart func(ctrl.Manager) error
 }
 

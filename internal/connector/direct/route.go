@@ -57,6 +57,9 @@ func (p *Plugin) Open(ctx context.Context, job *connector.Job) connector.Route {
 	}
 	if known := r.memory.State; r.hasOwnState() && !known.Deleted {
 		r.state = known
+		if !r.resource.IsCurrent(known.Saved) {
+			known.Agreed = nil // What differs under another schema is the upgrade's doing, and must replace nothing.
+		}
 		if job.Memory.Agreed == nil {
 			job.Memory.Agreed = known.Agreed
 		}

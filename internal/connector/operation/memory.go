@@ -61,6 +61,8 @@ type Memory struct {
 	Forcing []string
 	// Record is the last that was stored. kubectl replace takes the annotation away.
 	Record *applied.Record
+	// Warned is the last generation whose values from another API version were warned of.
+	Warned int64
 	// Validated is the last generation in which no late-initialized field conflicted.
 	Validated int64
 	Updates   Updates

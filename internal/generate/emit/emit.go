@@ -1,5 +1,6 @@
 // Package emit writes what angryjet would for one API package, from templates:
 // the methodsets that crossplane-runtime's interfaces need, and the resolvers.
+// It adds the conversions between API versions.
 package emit
 
 import (
@@ -28,6 +29,8 @@ type Input struct {
 	Locate func(pkg, kind string) Location
 	// Follow and OrderDeletion are the provider's options.
 	Follow, OrderDeletion bool
+	// Conversions are those of its kinds that have older versions.
+	Conversions []Conversion
 }
 
 // Location says how a target's Go type is found.
@@ -42,6 +45,8 @@ type Location struct {
 type Output struct {
 	Files tree.Files
 	Kinds map[string]Kind
+	// Differing has the kinds whose generated conversion does more than copy.
+	Differing []string
 }
 
 // Kind is what was written for one kind.
@@ -53,16 +58,19 @@ type Kind struct {
 	Appends, Tracked bool
 }
 
-// Package generates a package's methodsets and resolvers.
+// Package generates a package's methodsets, conversions and resolvers.
 func Package(in Input) (Output, error) {
 	out := Output{Files: tree.Files{}, Kinds: map[string]Kind{}}
 	if err := methodsets(in, out.Files); err != nil {
 		return Output{}, err
 	}
+	if err := conversions(in, &out); err != nil {
+		return Output{}, err
+	}
 	return out, resolvers(in, &out)
 }
 
-func render[T methodsData | resolversData](in Input, files tree.Files, base, templateName string, data T) error {
+func render[T methodsData | resolversData | conversionsData](in Input, files tree.Files, base, templateName string, data T) error {
 	var src bytes.Buffer
 	if err := templates.ExecuteTemplate(&src, templateName, data); err != nil {
 		return errors.Wrapf(err, "cannot render %s", base)

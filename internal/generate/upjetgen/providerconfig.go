@@ -18,7 +18,8 @@ import (
 	"github.com/typedref/typedref/internal/schema/tfschema"
 )
 
-const configVersion = "v1beta1"
+// ConfigVersion is the API version of a generated ProviderConfig.
+const ConfigVersion = "v1beta1"
 
 // A configKind is a kind that holds the settings of the Terraform provider.
 type configKind struct {
@@ -40,8 +41,8 @@ func (g *Generator) providerConfig(out *Output) error {
 	if err != nil {
 		return err
 	}
-	dir, p := g.Scope.Dir(layout.APIs, configVersion), g.Scope.Provider
-	pkg, imports := gotypes.NewPackage(g.Scope.Import(dir), configVersion), gofile.NewImports(g.Scope.Import(dir), "runtime", "schema")
+	dir, p := g.Scope.Dir(layout.APIs, ConfigVersion), g.Scope.Provider
+	pkg, imports := gotypes.NewPackage(g.Scope.Import(dir), ConfigVersion), gofile.NewImports(g.Scope.Import(dir), "runtime", "schema")
 	all := structs{}
 	for name, original := range g.Whole.Settings.Resources {
 		for i, kind := range kinds {
@@ -76,7 +77,7 @@ func (g *Generator) providerConfig(out *Output) error {
 			}
 			sample := sampler{r: original, changes: settings.changes[name], local: local, secrets: true, refused: guard.refuses}
 			g.addSample(out, name, path.Join(g.Scope.Dir(layout.Examples), strings.ToLower(kind.Kind)+".yaml"), manifest{
-				APIVersion: p.RootGroup + "/" + configVersion, Kind: kind.Kind, Metadata: metadata{Name: "default"},
+				APIVersion: p.RootGroup + "/" + ConfigVersion, Kind: kind.Kind, Metadata: metadata{Name: "default"},
 				Spec: sample.block(tfschema.Root(original.TerraformResource)),
 			}, kind.Scope)
 		}
@@ -84,7 +85,7 @@ func (g *Generator) providerConfig(out *Output) error {
 	var decls strings.Builder
 	all.print(&decls)
 	return g.emit(out, path.Join(dir, "zz_providerconfig_types.go"),
-		template.Must(template.New("providerconfig").Parse(providerConfigTemplate)), configVersion, imports, vars{
+		template.Must(template.New("providerconfig").Parse(providerConfigTemplate)), ConfigVersion, imports, vars{
 			"Group": p.RootGroup, "ShortName": p.ShortName, "Scope": string(g.Scope.CRDScope), "Kinds": kinds,
 			"Types": decls.String(), "Core": imports.Qualifier(tjtypes.PackagePathXPCommonAPIs),
 		})

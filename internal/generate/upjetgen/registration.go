@@ -42,7 +42,7 @@ func (g *Generator) register(out *Output) error {
 		}
 	}
 	if g.Whole != nil {
-		dirs = append(dirs, g.Scope.Dir(layout.APIs, configVersion))
+		dirs = append(dirs, g.Scope.Dir(layout.APIs, ConfigVersion))
 	}
 	for _, r := range g.Scope.Provider.Resources {
 		for _, version := range g.versionsOf(r) {

@@ -26,6 +26,8 @@ const (
 	// TypedValues carries JSON fields, and the Secrets that upjet cannot, and keeps
 	// secrets out of upjet's logs. It needs ExactNumbers.
 	TypedValues Hook = "typed-values"
+	// ConvertVersions generates the conversion between a kind's API versions. It needs ExactNumbers.
+	ConvertVersions Hook = "convert-versions"
 	// Guard keeps text as it is and secrets hidden, wakes an object when its Secret
 	// changes, and lets no restart double or orphan it.
 	Guard Hook = "guard"
@@ -40,7 +42,9 @@ const (
 
 // All returns every hook.
 func All() []Hook {
-	return []Hook{PersistReferences, ReportReferences, WakeOnTarget, ExactNumbers, TypedValues, Guard, NumericID, DecimalNames, AtomicSets}
+	return []Hook{
+		PersistReferences, ReportReferences, WakeOnTarget, ExactNumbers, TypedValues, ConvertVersions, Guard, NumericID, DecimalNames, AtomicSets,
+	}
 }
 
 // A Set holds the hooks that are on. In the zero Set, all are.
@@ -75,7 +79,7 @@ func (s Set) Has(h Hook) bool {
 	if (h == ReportReferences || h == WakeOnTarget) && !s.Has(PersistReferences) {
 		return false
 	}
-	if h == TypedValues && !s.Has(ExactNumbers) {
+	if (h == TypedValues || h == ConvertVersions) && !s.Has(ExactNumbers) {
 		return false
 	}
 	return !slices.Contains(s.off, h)

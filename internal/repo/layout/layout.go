@@ -20,6 +20,9 @@ const (
 	Header      = "hack/boilerplate.go.txt"
 )
 
+// Lock is the one generated file outside those folders.
+const Lock = "typedref.lock"
+
 // Written returns the folders above.
 func Written() []string {
 	return []string{APIs, Controllers, Examples, Mains, CRDs}
@@ -104,6 +107,7 @@ const (
 	GroupVersionFile = "zz_groupversion_info.go"
 	HubsFile         = "zz_generated.conversion_hubs.go"
 	SpokesFile       = "zz_generated.conversion_spokes.go"
+	ConversionsFile  = "zz_generated.typedref_conversions.go"
 	DeepCopyFile     = "zz_generated.deepcopy.go"
 	// ResolversFile is not angryjet's name, which angryjet and upjet's cmd/resolver
 	// would rewrite. angryjet skips a method that another file has.

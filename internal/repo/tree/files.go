@@ -65,5 +65,5 @@ func IsGenerated(name string, content []byte) bool {
 func replaceable(name string, content []byte) bool {
 	base := path.Base(name)
 	unmarked := base == "zz_main.go" || (strings.HasPrefix(base, "zz_") && strings.HasSuffix(base, "_setup.go"))
-	return len(content) == 0 || unmarked || name == "go.mod" || name == "go.sum" || IsGenerated(name, content)
+	return len(content) == 0 || unmarked || name == "go.mod" || name == "go.sum" || name == layout.Lock || IsGenerated(name, content)
 }
