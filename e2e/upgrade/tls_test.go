@@ -34,9 +34,9 @@ resources:
 
 	w.run()
 	w.configure("")
-	key := w.apply(old, "Key", "key", "forProvider: {algorithm: ECDSA, ecdsaCurve: P256}")
-	certificate := w.apply(old, "Certificate", "site", `forProvider: {keyAlgorithm: ECDSA, validityPeriodHours: 99, allowedUses: [server_auth],
-		subject: [{commonName: example.com}]}, references: [{field: privateKeyPem, from: [{kind: Key, name: key, attribute: privateKeyPem}]}]`)
+	key := w.apply(old, "Key", "key", "forProvider: {algorithm: ECDSA, ecdsaCurve: P256}, writeConnectionSecretToRef: {name: key}")
+	certificate := w.apply(old, "Certificate", "site", `forProvider: {keyAlgorithm: ECDSA, validityPeriodHours: 99, allowedUses: [server_auth], `+
+		`subject: [{commonName: example.com}]}, references: [{field: privateKeyPem, from: [{kind: Key, name: key, attribute: privateKeyPem}]}]`)
 	certificate.WaitReady(t)
 	w.provider.WaitQuiet(t)
 	publicKey, pem := key.Field(t, "status.atProvider.publicKeyPem"), certificate.Field(t, "status.atProvider.certPem")
@@ -49,22 +49,24 @@ resources:
 	notes, err := w.make("upgrade", "VERSION=4.3.0")
 	rig.Must(t, err)
 	t.Log(notes)
-	wantIn(t, notes, "`Certificate` is now `v1alpha2`", "`status.atProvider.publicKeyFingerprintSha256`: added")
+	wantIn(t, notes, "`Certificate` is now `v1alpha2`", "`spec.forProvider.keyAlgorithm`: can no longer be set",
+		"`status.atProvider.publicKeyFingerprintSha256`: added")
 	wantIn(t, testmod.Read(t, w.dir, "config/plugin.sum"), "4.3.0")
 
 	w.run()
-	upgraded := w.object(now, "Certificate", "site")
-	for _, o := range []rig.Object{key, upgraded} {
-		w.provider.Reconcile(t, o)
-		o.WaitReady(t)
-	}
-	w.provider.WaitQuiet(t)
-	upgraded.WaitReady(t)
+	w.provider.Reconcile(t, key)
+	key.WaitReady(t)
 	key.WaitField(t, "status.atProvider.publicKeyPem", publicKey)
-	upgraded.WaitField(t, "status.atProvider.certPem", pem)
-	certificate.WaitField(t, "spec.forProvider.keyAlgorithm", `"ECDSA"`)
-
 	// Only the plugin's upgrade of the state can have made this.
 	wantIn(t, key.Field(t, "status.atProvider.publicKeyFingerprintSha256"), "SHA256:")
+
+	// The new release has defaults that the old state lacks, and plans to sign again. That waits for the user.
+	upgraded := w.object(now, "Certificate", "site")
+	upgraded.WaitCondition(t, "Synced", "False", "requires replacing")
+	upgraded.WaitField(t, "status.atProvider.certPem", pem)
+	certificate.Patch(t, `{"metadata": {"annotations": {"typedref.github.io/replace": "true"}}}`)
+	upgraded.WaitEvent(t, "Replaced")
+	upgraded.WaitReady(t)
+	certificate.WaitField(t, "spec.forProvider.keyAlgorithm", `"ECDSA"`)
 	rig.Delete(t, certificate, key)
 }

@@ -66,7 +66,7 @@ func (w *world) runWith(env []string, args ...string) {
 }
 
 func (w *world) configure(spec string) {
-	w.Apply(w.t, fmt.Sprintf("{apiVersion: %s/v1beta1, kind: ClusterProviderConfig, metadata: {name: default}, spec: {%s}}", w.group, spec))
+	w.Apply(w.t, fmt.Sprintf("apiVersion: %s/v1beta1\nkind: ClusterProviderConfig\nmetadata: {name: default}\nspec: {%s}", w.group, spec))
 }
 
 func (w *world) object(version, kind, name string) rig.Object {

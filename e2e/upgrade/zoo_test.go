@@ -21,6 +21,7 @@ import (
 const (
 	config = `prefix: zoo
 module: example.com/any
+plugin: {source: local/zoo}
 resources:
   zoo_hut: {kind: Hut, shortGroup: far}
   zoo_shed: {kind: Shed, shortGroup: ""}
@@ -74,6 +75,7 @@ func (z zoo) store() {
 		z.apply(old, "Pen", "lions", fmt.Sprintf(lions, "north", "large")),
 		z.apply(old, "Pen", "big", "forProvider: {name: big, size: big}", "--server-side=false"),
 		z.apply(old, "Pen", "doomed", "forProvider: {name: doomed, size: big}"),
+		z.apply(old, "Pen", "noted", "forProvider: {name: noted, note: mind}"),
 		z.apply(old, "Pen", "keyed", "forProvider: {name: keyed, key: plain-text}"),
 		z.apply(old, "Pen", "given", "forProvider: {name: given}, references: [{field: gate.width, from: [{kind: Shed, name: small}]}]"),
 	} {
@@ -105,6 +107,7 @@ func (z zoo) upgrade(command ...string) {
 	rig.Must(t, err)
 	t.Log(notes)
 	wantIn(t, notes, "## local/zoo 2.0.0\n\n### Breaking changes\n\n- `Hut`: left the schema", "`Pen` is now `v1alpha2`",
+		"`spec.forProvider.gate.width`: is now `spec.forProvider.gate.span`",
 		"- `Pond`, for `zoo_pond`", "- `Shed` `spec.forProvider.roof`: added", "`spec.apiTokenSecretRef`: added")
 }
 
@@ -135,9 +138,11 @@ func (z zoo) namesWhatDoesNotConvert() {
 	t := z.t
 	z.object(now, "Pen", "big").WaitCondition(t, "Synced", "False", `spec.forProvider.size: "big"`, "not a number", "set the field in v1alpha2")
 	z.object(now, "Pen", "keyed").WaitCondition(t, "Synced", "False", "spec.forProvider.keySecretRef: its value")
+	// The author has not stated this rename.
+	z.object(now, "Pen", "noted").WaitCondition(t, "Synced", "False", "spec.forProvider.remark", `spec.forProvider.note: "mind"`)
 	for _, version := range []string{old, now} {
 		names, err := z.Kubectl("", "get", "pens."+version+"."+z.group, "--output=name")
-		if err != nil || strings.Count(names, "\n") != 5 {
+		if err != nil || strings.Count(names, "\n") != 6 {
 			t.Errorf("listing %s gives %q, %v", version, names, err)
 		}
 	}
@@ -158,6 +163,11 @@ func (z zoo) takesTheFixes() {
 		t.Errorf("the key is still there: %s", text)
 	}
 
+	noted := z.apply(now, "Pen", "noted", "forProvider: {name: noted, remark: mind}")
+	noted.Patch(t, `{"metadata": {"annotations": {"typedref.github.io/kept": null}}}`)
+	noted.WaitReady(t)
+	z.vendorGets("noted", "note", "mind")
+
 	z.apply(old, "Pen", "unset", "forProvider: {name: unset, open: ajar}")
 	unset := z.object(now, "Pen", "unset")
 	unset.WaitCondition(t, "Synced", "False", "neither true nor false")
@@ -165,7 +175,7 @@ func (z zoo) takesTheFixes() {
 	unset.WaitReady(t)
 
 	z.object(now, "Pen", "doomed").Delete(t)
-	if left := z.shelf.Object("item", "doomed"); left != "" {
+	if left := z.shelf.Object("item", "doomed"); left != "null" {
 		t.Errorf("the vendor still has %s", left)
 	}
 }

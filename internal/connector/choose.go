@@ -52,5 +52,8 @@ func (c *connection) holdsBackUpdate(ctx context.Context, upToDate bool) (bool, 
 		return false, errors.Wrap(err, "cannot read the plan")
 	}
 	c.changing = append([]string{}, changing...)
+	if err := c.checkNotSent(); err != nil {
+		return false, err
+	}
 	return c.converge.HoldsBack(c.inputs, c.changing, c.Sent), nil
 }

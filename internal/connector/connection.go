@@ -42,6 +42,8 @@ type connection struct {
 	// replacing has those that a creation is to replace the object for, and notReplaced says why it is not.
 	replacing   []string
 	notReplaced string
+	// notSent explains each value of an older API version that has no field any more.
+	notSent []string
 }
 
 func newConnection(k *Connector, j *Job) *connection {

@@ -40,16 +40,30 @@ func (c *connection) checkConverted(ctx context.Context) error {
 	}
 
 	var problems []string
+	c.notSent = nil
 	for _, g := range gaps {
 		if g.Stops() {
 			problems = append(problems, g.Explain(kind.Version))
-		} else if c.Memory.Warned != tr.GetGeneration() {
-			c.Guard.Event(tr, event.Warning(eventNotSent, errors.New(g.Explain(kind.Version))))
+		} else {
+			c.notSent = append(c.notSent, g.Explain(kind.Version))
 		}
 	}
-	c.Memory.Warned = tr.GetGeneration()
+	if len(c.notSent) > 0 && c.Memory.Warned != tr.GetGeneration() {
+		c.Memory.Warned = tr.GetGeneration()
+		c.Guard.Event(tr, event.Warning(eventNotSent, errors.New(strings.Join(spell.Few(c.notSent), "; "))))
+	}
 	if len(problems) == 0 {
 		return nil
 	}
 	return c.Refusal.unlessDeleting(errors.New(strings.Join(spell.Few(problems), "; ")))
+}
+
+// checkNotSent is for an update. One that comes before the object has agreed with its spec may be
+// for a field that has only been renamed, and would then unset that at the vendor.
+func (c *connection) checkNotSent() error {
+	if len(c.notSent) == 0 || c.Memory.Agreed != nil || c.notReplaced != "" {
+		return nil
+	}
+	return errors.Errorf("%s, and that update waits, since it may come of a renamed field: %s",
+		c.converge.Describe(c.changing, c.Sent), strings.Join(spell.Few(c.notSent), "; "))
 }

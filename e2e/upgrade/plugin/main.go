@@ -45,6 +45,7 @@ func firstPen() *schema.Resource {
 	return resource(fields{
 		"size": optional(schema.TypeString), "open": optional(schema.TypeString), "zone": optional(schema.TypeString),
 		"key": optional(schema.TypeString), "legacy": optional(schema.TypeString), "shed_id": optional(schema.TypeString),
+		"note": optional(schema.TypeString),
 		"tags": {Type: schema.TypeList, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}},
 		"gate": {Type: schema.TypeList, Optional: true, MaxItems: 1, Elem: &schema.Resource{Schema: fields{"width": optional(schema.TypeInt)}}},
 	})
@@ -54,6 +55,7 @@ func secondPen() *schema.Resource {
 	gate := fields{"span": optional(schema.TypeInt), "color": optional(schema.TypeString)}
 	r := resource(fields{
 		"size": optional(schema.TypeInt), "open": optional(schema.TypeBool), "home_id": optional(schema.TypeInt),
+		"remark": optional(schema.TypeString),
 		"zone": {Type: schema.TypeList, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}},
 		"key":  {Type: schema.TypeString, Optional: true, Sensitive: true},
 		"tags": {Type: schema.TypeSet, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}},
@@ -65,7 +67,7 @@ func secondPen() *schema.Resource {
 }
 
 func upgradePen(_ context.Context, state map[string]any, _ any) (map[string]any, error) {
-	state["home_id"] = state["shed_id"]
+	state["home_id"], state["remark"] = state["shed_id"], state["note"]
 	if state["size"] == "big" {
 		state["size"] = nil
 	}

@@ -14,16 +14,23 @@ import (
 
 // Describe returns the fields of a resource's schema as the plugin has it, which is before the author's configurators.
 func Describe(original *schema.Resource, r *config.Resource, changes fieldspec.Changes) map[string]Field {
-	fields := map[string]Field{}
+	fields, was := map[string]Field{}, map[string][]string{}
+	for from, to := range fieldspec.Renames(r) {
+		was[to] = append(was[to], from)
+		slices.Sort(was[to])
+	}
 	_ = tfschema.Walk(original, tfschema.Generated, func(n tfschema.Node) bool { // The Plan reports one that is too deep.
 		if n.IsElement || n.Schema == nil {
 			return n.Schema != nil
 		}
 		change := changes[n.Path]
-		f := Field{As: change.Alias, Schema: Schema{
+		f := Field{As: change.Alias, Was: was[n.Path], Schema: Schema{
 			Type: typeOf(n.Schema), Use: useOf(n.Schema), Sensitive: n.Schema.Sensitive || n.Schema.WriteOnly,
 			Min: n.Schema.MinItems, Max: n.Schema.MaxItems,
 		}}
+		if n.Path == "id" && n.Schema.Computed && !fieldspec.TraitsOf(r).IDIsArgument {
+			f.Use = computed // SDKv2 calls every id optional.
+		}
 		f.Hidden = change.Form == fieldspec.Omitted || slices.Contains(r.ExternalName.OmittedFields, n.Path) ||
 			tfschema.Find(r.TerraformResource, tfschema.Generated, n.Path) == nil
 		f.Opaque = !f.Hidden && change.Form.Whole()

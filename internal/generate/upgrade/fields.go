@@ -35,8 +35,14 @@ func changedFields(name string, was, is *Resource) (changes []*fieldChange) {
 		}
 
 		c := &fieldChange{spellings: []string{squeeze(was.manifestPath(path)), squeeze(is.manifestPath(path))}}
-		c.Finding = Finding{Resource: name, Kind: is.kind(), Path: path, Field: cmp.Or(is.fieldOf(path), was.fieldOf(path))}
-		switch {
+		c.Finding = Finding{Resource: name, Kind: is.kind(), Path: path, Field: was.fieldOf(path)}
+		if !had || (has && b.Use != computed) {
+			c.Field = is.fieldOf(path)
+		}
+		switch successor := is.successorOf(path); {
+		case !has && successor != "":
+			c.Change, c.Harm = "is now `"+is.fieldOf(successor)+"`", crddiff.Loses
+		case !had && slices.ContainsFunc(b.Was, was.has):
 		case !has && a.Use == computed:
 			c.Change, c.Harm = removed, crddiff.Misleads
 		case !has:
@@ -83,23 +89,39 @@ func (c *fieldChange) describe(was, is Schema) {
 	c.Change = strings.Join(parts, ", and ")
 }
 
-// likelyRename returns the one new argument beside a field that has gone, or else the one of its type.
+// likelyRename returns the one new argument beside the one that has gone, among those of its type or else among all.
 func likelyRename(path string, was, is *Resource) string {
-	var beside, alike []string
-	for other, f := range is.Fields {
-		if _, had := was.Fields[other]; had || f.Use == computed || tfschema.At(other).Parent() != tfschema.At(path).Parent() {
-			continue
-		}
-		beside = append(beside, other)
-		if f.Type == was.Fields[path].Type {
-			alike = append(alike, other)
+	for _, ofType := range []string{was.Fields[path].Type, ""} {
+		gone, come := was.lackedBy(is, path, ofType), is.lackedBy(was, path, ofType)
+		if len(gone) == 1 && len(come) == 1 {
+			return come[0]
 		}
 	}
-	switch {
-	case len(alike) == 1:
-		return alike[0]
-	case len(beside) == 1:
-		return beside[0]
+	return ""
+}
+
+// lackedBy returns the arguments beside a path that another resource lacks. ofType may be empty.
+func (r *Resource) lackedBy(other *Resource, beside, ofType string) (paths []string) {
+	for path, f := range r.Fields {
+		isBeside := tfschema.At(path).Parent() == tfschema.At(beside).Parent()
+		if isBeside && !other.has(path) && f.Use != computed && (ofType == "" || f.Type == ofType) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func (r *Resource) has(path string) bool {
+	_, has := r.Fields[path]
+	return has
+}
+
+// successorOf returns the field that the author has renamed a path to, or "".
+func (r *Resource) successorOf(path string) string {
+	for successor, f := range r.Fields {
+		if slices.Contains(f.Was, path) {
+			return successor
+		}
 	}
 	return ""
 }

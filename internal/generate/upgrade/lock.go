@@ -35,6 +35,8 @@ type Field struct {
 	Schema
 	// As is the name that the author has given it.
 	As string
+	// Was has the paths that the author says it had.
+	Was []string
 	// Hidden is set when the API lacks it, and Opaque when that has it as one value.
 	Hidden, Opaque bool
 }
@@ -78,6 +80,7 @@ func (f Field) words() []string {
 	add(f.Min > 0, "min="+strconv.Itoa(f.Min))
 	add(f.Max > 0, "max="+strconv.Itoa(f.Max))
 	add(f.As != "", "as="+f.As)
+	add(len(f.Was) > 0, "was="+strings.Join(f.Was, ","))
 	add(f.Hidden, "hidden")
 	add(f.Opaque, "opaque")
 	return words
@@ -118,6 +121,8 @@ func parseField(words []string) Field {
 			f.Max, _ = strconv.Atoi(value)
 		case "as":
 			f.As = value
+		case "was":
+			f.Was = strings.Split(value, ",")
 		case "hidden":
 			f.Hidden = true
 		case "opaque":

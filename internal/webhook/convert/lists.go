@@ -43,6 +43,8 @@ func (p pass) list(s slot, v, was any, at places) (any, error) {
 	}
 
 	switch {
+	case s.from.isSet() && s.to.isList() && len(before) > 0 && same(out, p.plain(s, p.reversed().plain(s.reversed(), was))):
+		return was, nil // With its repeats.
 	case s.to.isList():
 		return out, nil
 	case len(out) == 0:
