@@ -12,7 +12,7 @@ import (
 func TestGenerateStopsAtABreakAndTakesEachWayOn(t *testing.T) {
 	w := newWorkspace(t, sloConfig+"  t_pin:\n")
 	w.run("generate FILES --out @", 0)
-	next := strings.NewReplacer(`"t_pin"`, `"t_nail"`, `"t_monitor":{"block":{"attributes":{"name"`, `"t_monitor":{"block":{"attributes":{"title"`)
+	next := strings.NewReplacer(`"t_pin"`, `"t_nail"`, `{"name":`, `{"title":`)
 	testmod.Write(t, w.dir, "schema.json", next.Replace(sloSchema))
 
 	before := testmod.Files(t, w.dir)
@@ -22,7 +22,8 @@ func TestGenerateStopsAtABreakAndTakesEachWayOn(t *testing.T) {
 		t.Errorf("the tree has changed:\n%s", diff)
 	}
 
-	testmod.Write(t, w.dir, "typedref.yaml", strings.Replace(sloConfig, "t_monitor:\n", "t_monitor: {version: v1alpha2, renamed: {name: title}}\n", 1))
+	const raised = "t_monitor: {version: v1alpha2, renamed: {name: title}}\n"
+	testmod.Write(t, w.dir, "typedref.yaml", strings.Replace(sloConfig, "t_monitor:\n", raised, 1))
 	w.run("generate FILES --out @ --check", 1, "TYPEDREF_ACCEPT=t_pin")
 	t.Setenv("TYPEDREF_ACCEPT", "t_pin")
 	w.run("generate FILES --out @", 0, "`Pin`: left the schema", "`Monitor` is now `v1alpha2`")

@@ -18,12 +18,12 @@ import (
 
 // A comparison is of this generation with the one that is on disk.
 type comparison struct {
-	input
 	upgrade.Input
+	in input
 }
 
 func newComparison(ctx context.Context, in input, plans []*reference.Plan) (c comparison, err error) {
-	c.input = in
+	c.in = in
 	c.Before, err = ReadLock(in.Root)
 	if err != nil {
 		return c, err
@@ -58,10 +58,10 @@ func breaksOf(ctx context.Context, in input, plans []*reference.Plan) error {
 // check returns the notes of a run that may go ahead.
 func (c comparison) check() (notes string, err error) {
 	report := upgrade.Compare(c.Input)
-	if c.Survey {
+	if c.in.Survey {
 		return "", nil // typedref adopt changes no schema, and has a report of its own.
 	}
-	return report.Notes(), report.Stop(c.Accept, c.Project != nil)
+	return report.Notes(), report.Stop(c.in.Accept, c.in.Project != nil)
 }
 
 // compareCRDs returns nil when there is nothing to go by.

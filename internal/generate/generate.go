@@ -179,7 +179,7 @@ func prepare(ctx context.Context, in input) (result Result, _ error) {
 		err = in.checkUnedited(changes)
 	}
 	if err == nil {
-		compared.Input.CRDs, err = compareCRDs(ctx, in, made.files, changes)
+		compared.CRDs, err = compareCRDs(ctx, in, made.files, changes)
 	}
 	var notes string
 	if err == nil {

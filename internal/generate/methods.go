@@ -44,7 +44,9 @@ type packagePart struct {
 	differing []string
 }
 
-func renderMethods(ctx context.Context, in input, formatter gofile.Formatter, plans []*reference.Plan, types typesPart) (methodsPart, error) {
+func renderMethods(
+	ctx context.Context, in input, formatter gofile.Formatter, plans []*reference.Plan, types typesPart,
+) (methodsPart, error) {
 	conversions, wrong := in.conversions(plans)
 	if len(wrong) > 0 {
 		return methodsPart{part: part{diagnostics: wrong}}, nil

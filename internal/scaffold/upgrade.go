@@ -81,7 +81,8 @@ func (u Upgrade) Run(ctx context.Context) (notes string, err error) {
 		text, err = edit.Set(text, keys...)
 	}
 	if err == nil {
-		err = stderrors.Join(tree.Replace(filepath.Join(u.Root, project.SchemaFile), file), tree.Replace(filepath.Join(u.Root, project.ConfigFile), text))
+		err = stderrors.Join(tree.Replace(filepath.Join(u.Root, project.SchemaFile), file),
+			tree.Replace(filepath.Join(u.Root, project.ConfigFile), text))
 	}
 	if err != nil {
 		return "", err
@@ -156,8 +157,7 @@ func (u Upgrade) generate(ctx context.Context) (notes string, _ error) {
 	fmt.Fprintln(u.Notes, "Generating")
 	said, err := program.Run(ctx, u.Root, []string{generate.NotesEnv + "=" + file}, "go", "run", "./cmd/generator")
 	if err != nil {
-		return "", errors.Errorf("%s\n\nThe provider is as it was. Make your choice, and upgrade again.", //nolint:staticcheck // It is a whole report.
-			strings.TrimSuffix(err.Error(), "\nexit status 1"))
+		return "", errors.Errorf("%s\n\nThe provider is as it was: upgrade again after that", strings.TrimSuffix(err.Error(), "\nexit status 1"))
 	}
 	fmt.Fprint(u.Notes, said)
 	text, err := os.ReadFile(file)

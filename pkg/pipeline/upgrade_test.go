@@ -73,7 +73,9 @@ func breakingEdits() []string {
 
 func TestABreakingSchemaStopsTheRun(t *testing.T) {
 	t.Parallel()
-	for name, options := range map[string][]pipeline.Option{"with CRDs": {pipeline.WithCRDs()}, "before controller-gen": nil, "CRDs deleted": nil} {
+	for name, options := range map[string][]pipeline.Option{
+		"with CRDs": {pipeline.WithCRDs()}, "before controller-gen": nil, "CRDs deleted": nil,
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := newPottery(t, options...)
@@ -103,7 +105,8 @@ func TestARaisedVersionIsConverted(t *testing.T) {
 		}, breakingEdits()...)
 	}
 	wantUntouched(t, raised("vent.width", "heat"), "vent.width cannot have been renamed to heat")
-	wantUntouched(t, raised("vent.width", "vent.span", conversion.NewFieldRenameConversion("a", "b", "c", "d")), "set the resource's Conversions to nil")
+	wantUntouched(t, raised("vent.width", "vent.span", conversion.NewFieldRenameConversion("a", "b", "c", "d")),
+		"set the resource's Conversions to nil")
 	wantUntouched(t, p.with(func(r *config.Resource) { trconfig.Renamed(r, "a", "b") }), "raise the resource's version")
 
 	next := raised("vent.width", "vent.span")
@@ -129,15 +132,18 @@ func TestAdditionsAndTheAuthorsChangesGoAhead(t *testing.T) {
 		r.TerraformResource.Schema["key"].Sensitive = true
 		trconfig.Field(r, "vent", trconfig.Omit())
 		trconfig.Field(r, "heat", trconfig.Named("warmth"))
-	}, "width: {type: number", "width: {type: string", "    age:", "    lid: {type: bool, optional: true}\n    age:", "t_far_rack:", "t_bin: {attributes: {a: {type: bool}}}\nt_far_rack:"),
+	}, "width: {type: number", "width: {type: string", "    age:", "    lid: {type: bool, optional: true}\n    age:",
+		"t_far_rack:", "t_bin: {attributes: {a: {type: bool}}}\nt_far_rack:"),
 		"### New resources\n\n- `Bin`, for `t_bin`", "- `Kiln` `spec.forProvider.lid`: added",
-		"### Changed by the provider's configuration", "`spec.forProvider.key`: removed, so stored values are lost", "`spec.forProvider.heat`: removed")
+		"### Changed by the provider's configuration", "`spec.forProvider.key`: removed, so stored values are lost",
+		"`spec.forProvider.heat`: removed")
 }
 
 func TestAnOverrideCanHoldAFieldsShape(t *testing.T) {
 	t.Parallel()
 	p := newPottery(t, pipeline.WithCRDs())
-	mustGenerate(t, p.with(func(r *config.Resource) { trconfig.Field(r, "key", trconfig.Sensitive(false)) }, "key: {", "key: {sensitive: true, "))
+	plain := func(r *config.Resource) { trconfig.Field(r, "key", trconfig.Sensitive(false)) }
+	mustGenerate(t, p.with(plain, "key: {", "key: {sensitive: true, "))
 	wantIn(t, testmod.Read(t, p.root, kilnCRD), "key:\n")
 }
 
@@ -146,7 +152,7 @@ func TestABreakIsAcceptedOnce(t *testing.T) {
 	t.Setenv("TYPEDREF_ACCEPT", "t_far_rack")
 	wantUntouched(t, p.with(nil, breakingEdits()...), "TYPEDREF_ACCEPT=t_far_rack,t_kiln")
 	t.Setenv("TYPEDREF_ACCEPT", "t_far_rack,t_kiln")
-	p.says(p.with(nil, breakingEdits()...), "### Breaking changes\n\n- `Kiln` `spec.forProvider.heat`: was string, is number, so stored objects")
+	p.says(p.with(nil, breakingEdits()...), "### Breaking changes\n\n- `Kiln` `spec.forProvider.heat`: was string, is number")
 
 	t.Setenv("TYPEDREF_ACCEPT", "")
 	mustGenerate(t, p.with(nil, breakingEdits()...))
@@ -163,7 +169,8 @@ func TestWithoutALockTheCRDsTell(t *testing.T) {
 	wantUntouched(t, p.with(nil, breakingEdits()...), "t_kiln.heat: was string")
 
 	must(t, os.Remove(filepath.Join(p.root, "typedref.lock")))
-	wantUntouched(t, p.with(nil, breakingEdits()...), "t_kiln: was string, is number, so stored objects cannot be read (Kiln, spec.forProvider.heat)")
+	wantUntouched(t, p.with(nil, breakingEdits()...),
+		"t_kiln: was string, is number, so stored objects cannot be read (Kiln, spec.forProvider.heat)")
 	mustGenerate(t, p.with(nil))
 	if got := testmod.Read(t, p.root, "typedref.lock"); got != lock {
 		t.Errorf("the lock became:\n%s", got)

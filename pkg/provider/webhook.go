@@ -26,7 +26,7 @@ type webhookOptions struct {
 func (o *webhookOptions) addFlags(f *flag.FlagSet) {
 	// Crossplane sets the second, and its older releases the third.
 	certs := cmp.Or(os.Getenv("CERTS_DIR"), os.Getenv("TLS_SERVER_CERTS_DIR"), os.Getenv("WEBHOOK_TLS_CERT_DIR"))
-	f.StringVar(&o.certs, "certs-dir", certs, "the folder with the conversion webhook's tls.crt and tls.key ($CERTS_DIR, $TLS_SERVER_CERTS_DIR)")
+	f.StringVar(&o.certs, "certs-dir", certs, "the folder with the webhook's tls.crt and tls.key ($CERTS_DIR, $TLS_SERVER_CERTS_DIR)")
 	f.IntVar(&o.port, "webhook-port", ctrlwebhook.DefaultPort, "where to serve the conversion webhook")
 	f.StringVar(&o.crds, "install-crds", "", "a folder of CRDs to install first, with their conversions pointed at this process")
 	f.StringVar(&o.host, "webhook-host", "", "the address to serve it on or, with --install-crds, the name by which the API server reaches it")

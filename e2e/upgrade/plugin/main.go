@@ -56,10 +56,10 @@ func secondPen() *schema.Resource {
 	r := resource(fields{
 		"size": optional(schema.TypeInt), "open": optional(schema.TypeBool), "home_id": optional(schema.TypeInt),
 		"remark": optional(schema.TypeString),
-		"zone": {Type: schema.TypeList, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}},
-		"key":  {Type: schema.TypeString, Optional: true, Sensitive: true},
-		"tags": {Type: schema.TypeSet, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}},
-		"gate": {Type: schema.TypeList, Optional: true, Elem: &schema.Resource{Schema: gate}},
+		"zone":   {Type: schema.TypeList, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}},
+		"key":    {Type: schema.TypeString, Optional: true, Sensitive: true},
+		"tags":   {Type: schema.TypeSet, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}},
+		"gate":   {Type: schema.TypeList, Optional: true, Elem: &schema.Resource{Schema: gate}},
 	})
 	r.SchemaVersion = 1
 	r.StateUpgraders = []schema.StateUpgrader{{Type: firstPen().CoreConfigSchema().ImpliedType(), Upgrade: upgradePen}}

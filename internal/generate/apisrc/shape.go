@@ -84,7 +84,8 @@ func (p *Package) shapeOf(expr ast.Expr, inside []string) (string, []Member) {
 	// A reference that can name a kind is Crossplane's with one more field.
 	shown := fieldspec.PairObject
 	for _, f := range own.fields() {
-		if embedded := typeName(f.Type); len(f.Names) == 0 && (strings.HasSuffix(embedded, "Reference") || strings.HasSuffix(embedded, "Selector")) {
+		embedded := typeName(f.Type)
+		if len(f.Names) == 0 && (strings.HasSuffix(embedded, "Reference") || strings.HasSuffix(embedded, "Selector")) {
 			shown = embedded
 		}
 	}

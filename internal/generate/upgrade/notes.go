@@ -70,7 +70,8 @@ func (r Report) versions() (items []string) {
 		if was == nil || !slices.Contains(is.Versions[1:], was.Versions[0]) {
 			continue
 		}
-		items = append(items, fmt.Sprintf("- `%s` is now `%s`. Objects and manifests of `%s` are converted", is.kind(), is.Versions[0], was.Versions[0]))
+		items = append(items,
+			fmt.Sprintf("- `%s` is now `%s`. Objects and manifests of `%s` are converted", is.kind(), is.Versions[0], was.Versions[0]))
 		for _, f := range r.Converted {
 			if f.Resource == name {
 				items = append(items, "  - `"+f.Field+"`: "+f.Change)

@@ -97,7 +97,8 @@ func onceEach(gaps []kept.Gap) []kept.Gap {
 	})
 }
 
-// unrecovered returns what of a value did not come back from a conversion, or nil. A list is kept whole, since that tells its elements apart.
+// unrecovered returns what of a value did not come back from a conversion, or nil.
+// A list is kept whole, since that tells its elements apart.
 func unrecovered(v, back any) any {
 	fields, isObject := v.(map[string]any)
 	others, backIsObject := back.(map[string]any)
