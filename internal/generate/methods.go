@@ -45,7 +45,7 @@ type packagePart struct {
 }
 
 func renderMethods(
-	ctx context.Context, in input, formatter gofile.Formatter, plans []*reference.Plan, types typesPart,
+	ctx context.Context, in input, formats gofile.Memory, plans []*reference.Plan, types typesPart,
 ) (methodsPart, error) {
 	conversions, wrong := in.conversions(plans)
 	if len(wrong) > 0 {
@@ -60,7 +60,7 @@ func renderMethods(
 	for dir, files := range in.inv.packagesWith(types.files) {
 		dirs = append(dirs, dir)
 		steps = append(steps, func() packagePart {
-			return apiPackage{dir, files, terraformed[dir], conversions[dir]}.render(in, formatter)
+			return apiPackage{dir, files, terraformed[dir], conversions[dir]}.render(in, formats.Formatter("methods", dir))
 		})
 	}
 	results, err := inParallel(ctx, in, "methods and resolvers", steps)
@@ -76,6 +76,7 @@ func renderMethods(
 }
 
 func (p apiPackage) render(in input, formatter gofile.Formatter) packagePart {
+	defer formatter.Close()
 	methods, err := p.emit(in)
 	if err != nil {
 		return packagePart{part: failed("", err)}

@@ -24,17 +24,17 @@ func render(ctx context.Context, in input, plans []*reference.Plan) (methodsPart
 	memo := cache.Open()
 	defer memo.Trim()
 	renderCRDs := startCRDs(ctx, in, memo)
-	formatter := gofile.NewFormatter(memo)
+	formats := gofile.NewMemory(memo, in.inv.module)
 
-	types, err := renderTypes(ctx, in, formatter, plans)
+	types, err := renderTypes(ctx, in, formats, plans)
 	err = cmp.Or(err, types.diagnostics.Err())
 	if err == nil {
-		types.files, err = runSteps("AfterTypes", in.AfterTypes, types.files, formatter)
+		types.files, err = runSteps("AfterTypes", in.AfterTypes, types.files, formats)
 	}
 	if err != nil {
 		return methodsPart{part: types.part}, err
 	}
-	made, err := renderMethods(ctx, in, formatter, plans, types)
+	made, err := renderMethods(ctx, in, formats, plans, types)
 	made.part = join(types.part, made.part)
 	err = cmp.Or(err, made.diagnostics.Err())
 	if err != nil {
@@ -49,7 +49,7 @@ func render(ctx context.Context, in input, plans []*reference.Plan) (methodsPart
 		return made, err
 	}
 	maps.Copy(made.files, crds)
-	made.files, err = runSteps("AfterAll", in.AfterAll, made.files, formatter)
+	made.files, err = runSteps("AfterAll", in.AfterAll, made.files, formats)
 	if err != nil {
 		return made, err
 	}

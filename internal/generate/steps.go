@@ -19,7 +19,7 @@ import (
 type Step = func(files map[string][]byte) error
 
 // runSteps returns what some steps make of a copy of the files.
-func runSteps(option string, steps []Step, before tree.Files, formatter gofile.Formatter) (tree.Files, error) {
+func runSteps(option string, steps []Step, before tree.Files, formats gofile.Memory) (tree.Files, error) {
 	if len(steps) == 0 {
 		return before, nil
 	}
@@ -35,6 +35,9 @@ func runSteps(option string, steps []Step, before tree.Files, formatter gofile.F
 			return nil, errors.Wrapf(err, "step %d of %s failed", i+1, option)
 		}
 	}
+
+	formatter := formats.Formatter(option)
+	defer formatter.Close()
 	for _, name := range slices.Sorted(maps.Keys(after)) {
 		if was, ok := before[name]; ok && bytes.Equal(was, after[name]) {
 			continue

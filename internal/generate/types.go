@@ -19,7 +19,7 @@ type typesPart struct {
 	terraformed []upjetgen.File
 }
 
-func renderTypes(ctx context.Context, in input, formatter gofile.Formatter, plans []*reference.Plan) (typesPart, error) {
+func renderTypes(ctx context.Context, in input, formats gofile.Memory, plans []*reference.Plan) (typesPart, error) {
 	var steps []func() typesPart
 	whole := in.whole()
 	for i, s := range in.scopes {
@@ -36,12 +36,12 @@ func renderTypes(ctx context.Context, in input, formatter gofile.Formatter, plan
 		if err != nil {
 			return typesPart{}, err
 		}
-		steps = append(steps, func() typesPart { return finishTypes(g.Shared(i == 0), in.hooks, formatter) })
+		steps = append(steps, func() typesPart { return finishTypes(g.Shared(i == 0), in.hooks, formats.Formatter("shared", s.Subdir)) })
 		if whole != nil && i == 0 {
-			steps = append(steps, func() typesPart { return finishTypes(g.Main(in.scopes), in.hooks, formatter) })
+			steps = append(steps, func() typesPart { return finishTypes(g.Main(in.scopes), in.hooks, formats.Formatter("main")) })
 		}
 		for _, group := range g.Groups() {
-			steps = append(steps, func() typesPart { return finishTypes(g.Group(group), in.hooks, formatter) })
+			steps = append(steps, func() typesPart { return finishTypes(g.Group(group), in.hooks, formats.Formatter("types", s.Subdir, group)) })
 		}
 	}
 	results, err := inParallel(ctx, in, "types and controllers", steps)
@@ -54,6 +54,7 @@ func renderTypes(ctx context.Context, in input, formatter gofile.Formatter, plan
 }
 
 func finishTypes(out upjetgen.Output, hooks wire.Set, formatter gofile.Formatter) typesPart {
+	defer formatter.Close()
 	parts := []part{{diagnostics: out.Diagnostics}}
 	var terraformed []upjetgen.File
 	// A broken header breaks every file, and one error a resource is enough.

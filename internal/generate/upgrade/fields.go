@@ -25,6 +25,9 @@ type fieldChange struct {
 
 // changedFields leaves out what is below a field that has come or gone.
 func changedFields(name string, was, is *Resource) (changes []*fieldChange) {
+	if maps.EqualFunc(was.Fields, is.Fields, func(a, b Field) bool { return a.Schema == b.Schema }) {
+		return nil
+	}
 	paths := slices.Concat(slices.Collect(maps.Keys(was.Fields)), slices.Collect(maps.Keys(is.Fields)))
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {

@@ -9,31 +9,58 @@ import (
 //go:embed *.go
 var ownSource embed.FS
 
-// A Formatter formats files, and has a memory. Rendering a file is cheap beside
-// formatting it, so every run renders everything, and the rendered text is the
-// key: no setting can be left out of it. The zero Formatter remembers nothing.
-type Formatter struct {
+// A Memory lets formatters remember. Rendering a file is cheap beside formatting it, so every run
+// renders everything, and the rendered text is the key: no setting can be left out of it.
+type Memory struct {
 	cache *cache.Cache
 	code  cache.Key
 }
 
-// NewFormatter returns a Formatter that is safe for concurrent use.
-func NewFormatter(c *cache.Cache) Formatter {
+// NewMemory returns that of one provider. It is safe for concurrent use, and c may be nil.
+func NewMemory(c *cache.Cache, module string) Memory {
 	if c == nil {
-		return Formatter{}
+		return Memory{}
 	}
-	return Formatter{cache: c, code: cache.Code(ownSource, "golang.org/x/tools", "golang.org/x/mod")}
+	code := cache.Code(ownSource, "golang.org/x/tools", "golang.org/x/mod")
+	return Memory{cache: c, code: cache.NewHash(code).Strings(module).Key()}
+}
+
+// A Formatter is for one goroutine. Its files share an entry of the cache, since an entry costs nearly as much as formatting one.
+type Formatter struct {
+	cache *cache.Cache
+	key   cache.Key
+	// last and next have formatted files, by a checksum of their names and their text before.
+	last, next map[string][]byte
+}
+
+// Formatter returns one that remembers what the last of that name formatted, up to its Close.
+func (m Memory) Formatter(name ...string) Formatter {
+	f := Formatter{cache: m.cache, key: cache.NewHash(m.code).Strings(name...).Key(), next: map[string][]byte{}}
+	f.last, _ = m.cache.Get(f.key)
+	return f
 }
 
 // Format formats a file, drops its unused imports and adds those that it lacks.
 func (f Formatter) Format(name string, src []byte) ([]byte, error) {
-	key := cache.NewHash(f.code).Strings(name).Bytes(src).Key()
-	if files, ok := f.cache.Get(key); ok {
-		return files[name], nil
+	sum := cache.NewHash().Strings(name).Bytes(src).Key()
+	key := string(sum[:])
+	if out, found := f.last[key]; found {
+		f.next[key] = out
+		return out, nil
 	}
 	out, pure, err := format(name, src)
 	if pure && err == nil {
-		f.cache.Put(key, map[string][]byte{name: out})
+		f.next[key] = out
 	}
 	return out, err
+}
+
+// Close stores what has been formatted, if any of it is new.
+func (f Formatter) Close() {
+	for key := range f.next {
+		if f.last[key] == nil {
+			f.cache.Put(f.key, f.next)
+			return
+		}
+	}
 }
