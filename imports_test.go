@@ -156,6 +156,7 @@ func ground() map[string]string {
 		"internal/schema/tfvalue":    "internal/schema/tfschema" + values,
 		"internal/schema/schemafile": "internal/schema/fieldspec internal/schema/tfschema internal/text/prose",
 		"internal/schema/crdsize":    "internal/schema/fieldspec internal/schema/tfschema",
+		"internal/text/progress":     "",
 		"internal/text/prose":        "",
 		"internal/text/spell":        "",
 		"internal/text/textio":       "",

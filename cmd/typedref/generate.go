@@ -4,16 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/pkg/errors"
-	"golang.org/x/term"
 
 	"github.com/typedref/typedref/internal/generate"
 	"github.com/typedref/typedref/internal/project"
 	"github.com/typedref/typedref/internal/repo/gomod"
 	"github.com/typedref/typedref/internal/scaffold"
+	"github.com/typedref/typedref/internal/text/progress"
 	"github.com/typedref/typedref/internal/text/spell"
 )
 
@@ -47,11 +45,11 @@ func runGenerate(ctx context.Context, args []string, std streams) error {
 	}
 
 	ctx, stop := trapSignals(ctx)
-	progress, erase := progressOn(std.err)
-	c.Progress, c.Warnings = progress, erasing{std.err, erase}
+	line := progress.On(std.err)
+	c.Progress, c.Warnings = line.Generating, line
 	result, err := generate.Run(ctx, c)
 	stop()
-	erase()
+	line.End()
 	switch {
 	case err != nil:
 		return err
@@ -75,27 +73,4 @@ func reportStale(std streams, result generate.Result) error {
 	}
 	fmt.Fprintf(std.out, "All %d generated files are up to date.\n", len(result.Files))
 	return nil
-}
-
-// progressOn keeps one status line on a terminal, and is silent elsewhere.
-func progressOn(w io.Writer) (show func(stage string, done, total int), erase func()) {
-	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
-		return nil, func() {}
-	}
-	const clearLine = "\r\x1b[K"
-	show = func(stage string, done, total int) {
-		fmt.Fprintf(w, "%sGenerating %s: %d/%d", clearLine, stage, done, total)
-	}
-	return show, func() { fmt.Fprint(w, clearLine) }
-}
-
-// erasing clears the status line before each write.
-type erasing struct {
-	io.Writer
-	erase func()
-}
-
-func (w erasing) Write(text []byte) (int, error) {
-	w.erase()
-	return w.Writer.Write(text)
 }
