@@ -126,12 +126,13 @@ func generation() map[string]string {
 func commands() map[string]string {
 	return map[string]string{
 		"cmd/typedref": "internal/adopt internal/scaffold internal/generate internal/project internal/project/ internal/discover " +
-			"internal/discover/ internal/graph internal/install internal/plugin internal/plugin/registry " +
+			"internal/discover/ internal/graph internal/install internal/pack internal/plugin internal/plugin/registry " +
 			"internal/repo/ internal/text/ pkg/suggest" + plan,
 		"internal/scaffold": "internal/definition internal/generate internal/pluginfields internal/project internal/project/edit " +
 			"internal/generate/upgrade internal/install internal/plugin internal/plugin/registry internal/repo/ internal/schema/ " +
 			"internal/text/ pkg/suggest" + plan,
 		"internal/install":        "internal/definition internal/plugin internal/plugin/registry internal/text/textio",
+		"internal/pack":           "internal/install internal/plugin internal/plugin/registry internal/repo/ internal/text/",
 		"internal/project/edit":   "internal/definition pkg/suggest",
 		"internal/adopt":          "internal/adopt/ internal/generate internal/repo/ internal/schema/crddiff internal/text/spell" + plan,
 		"internal/adopt/rewrite":  files,
@@ -241,7 +242,8 @@ func TestProvidersDoNotLinkTheGenerator(t *testing.T) {
 	}
 	for _, dir := range otherModules(t, "examples/*/cmd/provider") {
 		got := linked(t, dir, "./...", append(generator, "sigs.k8s.io/controller-tools/",
-			"github.com/crossplane/upjet/v2/pkg/pipeline", module+"internal/repo/")...)
+			"github.com/crossplane/upjet/v2/pkg/pipeline", module+"internal/repo/",
+			module+"internal/pack", "github.com/crossplane/crossplane-runtime/v2/pkg/xpkg", "github.com/google/go-containerregistry/")...)
 		if len(got) > 0 {
 			t.Errorf("%s links %v", dir, got)
 		}

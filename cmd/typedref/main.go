@@ -37,6 +37,8 @@ func commands() []command {
 		{"new", "make a provider that runs, from a Terraform plugin", runNew},
 		{"plugin", "get the plugin of such a provider, and print its path", runPlugin},
 		{"upgrade", "move such a provider to another release of its plugin", runUpgrade},
+		{"package", "build the Crossplane package of such a provider", runPackage},
+		{"push", "send that package to a registry", runPush},
 		{"init", "print a typedref.yaml that lists a schema's resources", runInit},
 		{"plan", "show each reference's type and source, and every mistake", runPlan},
 		{"generate", "write a provider's types, resolvers, controllers and CRDs", runGenerate},

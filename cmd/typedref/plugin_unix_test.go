@@ -53,7 +53,7 @@ func TestNewDownloadsThePlugin(t *testing.T) {
 	newWith(0, testplugin.SDK) // The failed run has left the folder free.
 	for file, want := range map[string]string{
 		"typedref.yaml": "source: " + from.Source() + "\n  version: 1.5.0", "config/plugin.sum": string(from.Sums),
-		"package/crds/t.m.crossplane.io_notes.yaml": "A note.",
+		"package/crds/t.m.crossplane.io_notes.yaml": "A note.", "config/plugin.license": testregistry.Licence,
 	} {
 		if got := testmod.Read(t, out, file); !strings.Contains(got, want) {
 			t.Errorf("%s lacks %q:\n%s", file, want, got)

@@ -13,7 +13,7 @@ import (
 
 	"github.com/typedref/typedref/e2e/mock"
 	"github.com/typedref/typedref/e2e/rig"
-	"github.com/typedref/typedref/e2e/rig/xpkg"
+	"github.com/typedref/typedref/internal/pack"
 	"github.com/typedref/typedref/internal/testkit/testmod"
 )
 
@@ -39,16 +39,15 @@ func scaffold(t *testing.T) string {
 	slo := regexp.MustCompile(`  datadog_service_level_objective:\n(    .*\n)*`).FindString(testmod.Read(t, dir, "typedref.yaml"))
 	rig.Replace(t, filepath.Join(dir, "typedref.yaml"), slo, fromDocs(t, "yaml")[0])
 	testmod.Run(t, dir, "make", "reviewable")
-	xpkg.Build(t, dir)
+	_, err := pack.ReadContents(t.Context(), dir)
+	rig.Must(t, err)
 	return dir
 }
 
 func TestFromASchemaToAReadyObject(t *testing.T) {
 	dir := scaffold(t)
 
-	// What the image is made of. With cgo as it is, the build cache serves.
-	testmod.Run(t, dir, "sh", "-c", "sed 's/CGO_ENABLED=0//' Makefile | make -f - binaries")
-	binary, env := filepath.Join(dir, "bin", "provider"), rig.WithPlugin(filepath.Join(dir, "bin", "image"))
+	binary, env := rig.Build(t, dir, "./cmd/provider"), rig.WithPlugin(filepath.Join(dir, "bin", "plugins"))
 
 	// It starts before its CRDs are there.
 	c, vendor, ports := rig.Start(t), mock.Datadog(t), rig.FreePorts(t, 2)

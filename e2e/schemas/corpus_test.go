@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/typedref/typedref/e2e/rig"
-	"github.com/typedref/typedref/e2e/rig/xpkg"
+	"github.com/typedref/typedref/internal/pack"
 	"github.com/typedref/typedref/internal/testkit/corpus"
 	"github.com/typedref/typedref/internal/testkit/testmod"
 )
@@ -37,7 +37,8 @@ func TestEveryResourceOfTheCorpusInstalls(t *testing.T) {
 			} else {
 				typeCheck(t, p.dir)
 			}
-			xpkg.Build(t, p.dir)
+			_, err := pack.ReadContents(t.Context(), p.dir)
+			rig.Must(t, err)
 			// An API server takes megabytes for each CRD, and gets slower with each.
 			for batch := range slices.Chunk(files, 450) {
 				t.Run("install", func(t *testing.T) {

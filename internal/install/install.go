@@ -74,7 +74,17 @@ func (p Place) CopyFrom(path string) error {
 	return p.Copy(binary)
 }
 
-// Copy takes a binary that the author has.
+// IsOwn reports whether the binary is one that the author gave. It may differ from what a registry has under its name.
+func (p Place) IsOwn() bool {
+	_, err := os.Stat(p.ownMark())
+	return err == nil && p.IsFilled()
+}
+
+func (p Place) ownMark() string {
+	return filepath.Join(filepath.Dir(p.Path()), ".own-"+filepath.Base(p.Path()))
+}
+
+// Copy takes a binary that the author has, and the licence beside it.
 func (p Place) Copy(from plugin.Binary) error {
 	if from.Version != "" && p.Release.Version != "" && from.Version != p.Release.Version {
 		return errors.Errorf("%s is version %s, and the provider is for %s: name that version's binary",
@@ -86,12 +96,14 @@ func (p Place) Copy(from plugin.Binary) error {
 	}
 	defer in.Close() //nolint:errcheck // Only read.
 	return replace(p.Path(), 0o755, func(w io.Writer) error {
-		_, err := io.Copy(w, in)
-		return errors.Wrap(err, "cannot copy the plugin")
+		if _, err := io.Copy(w, in); err != nil {
+			return errors.Wrap(err, "cannot copy the plugin")
+		}
+		return cmp.Or(p.keepLicence(os.DirFS(filepath.Dir(from.Path))), os.WriteFile(p.ownMark(), nil, 0o666))
 	})
 }
 
-// Download takes the binary from its registry, and records the release's checksums unless they are known.
+// Download takes the binary and its licence from its registry, and records the release's checksums unless they are known.
 func (p Place) Download(ctx context.Context) error {
 	file := filepath.Join(p.Root, SumsFile)
 	known, err := readSums(file)
@@ -99,7 +111,13 @@ func (p Place) Download(ctx context.Context) error {
 		return err
 	}
 	return replace(p.Path(), 0o755, func(w io.Writer) error {
-		signed, err := registry.Client{HTTP: http.DefaultClient}.Download(ctx, p.Release, p.Platform, known, w)
+		unpack := func(archive registry.Archive) error {
+			if err := archive.CopyBinary(w); err != nil {
+				return err
+			}
+			return cmp.Or(p.keepLicence(archive), os.RemoveAll(p.ownMark()))
+		}
+		signed, err := registry.Client{HTTP: http.DefaultClient}.Download(ctx, p.Release, p.Platform, known, unpack)
 		if err != nil || len(known.Of(p.Release)) > 0 {
 			return err
 		}

@@ -16,6 +16,9 @@ import (
 // FilePrefix starts the name of every plugin's binary.
 const FilePrefix = "terraform-provider-"
 
+// PathVariable names the plugin's binary, as it does in the images of upjet's providers.
+const PathVariable = "TERRAFORM_NATIVE_PROVIDER_PATH"
+
 // A Binary is a plugin's file.
 type Binary struct {
 	// Path is absolute.

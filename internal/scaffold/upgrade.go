@@ -59,7 +59,7 @@ func (u Upgrade) Run(ctx context.Context) (notes string, err error) {
 		return "", err
 	}
 
-	restore, err := remember(u.Root, project.ConfigFile, project.SchemaFile, install.SumsFile)
+	restore, err := remember(u.Root, project.ConfigFile, project.SchemaFile, install.SumsFile, install.LicenceFile)
 	if err != nil {
 		return "", err
 	}

@@ -25,7 +25,7 @@ import (
 )
 
 // PathVariable names the plugin's binary, as it does in the images of upjet's providers.
-const PathVariable = "TERRAFORM_NATIVE_PROVIDER_PATH"
+const PathVariable = plugin.PathVariable
 
 // The defaults of Options.
 const (

@@ -26,9 +26,14 @@ const maxPluginBytes = 4 << 30
 
 const doNotRun = "it may have been tampered with, so ask its publisher before you run it"
 
-// Download writes a release's binary, and returns the signed checksums of its archives. An archive
-// must also have the checksum that is known for the release, if any are. Nothing is written before it is verified.
-func (c Client) Download(ctx context.Context, r Release, p Platform, known Sums, binary io.Writer) (Sums, error) {
+// An Archive is a release's files for one platform.
+type Archive struct {
+	*zip.Reader
+}
+
+// Download lends a release's archive once it is verified, and returns the signed checksums of all its archives.
+// It must also have the checksum that is known for the release, if any are.
+func (c Client) Download(ctx context.Context, r Release, p Platform, known Sums, use func(Archive) error) (Sums, error) {
 	o, err := c.findOffer(ctx, r, p)
 	if err != nil {
 		return nil, err
@@ -47,7 +52,7 @@ func (c Client) Download(ctx context.Context, r Release, p Platform, known Sums,
 		return nil, errors.Errorf("%s now has the checksum %s, and had %s: %s; to accept it, delete that version's recorded checksums",
 			o.Filename, want, cmp.Or(known[o.Filename], "none"), doNotRun)
 	}
-	return signed, c.unpack(ctx, o, signed[o.Filename], binary)
+	return signed, c.lend(ctx, o, signed[o.Filename], use)
 }
 
 func (c Client) signedSums(ctx context.Context, o offer) (Sums, error) {
@@ -74,7 +79,7 @@ func (c Client) signedSums(ctx context.Context, o offer) (Sums, error) {
 	return nil, errors.Errorf("its checksums are not signed by a key that the registry names (%v): %s", err, doNotRun)
 }
 
-func (c Client) unpack(ctx context.Context, o offer, checksum string, binary io.Writer) error {
+func (c Client) lend(ctx context.Context, o offer, checksum string, use func(Archive) error) error {
 	resp, err := c.open(ctx, o.at, o.DownloadURL)
 	if err != nil {
 		return err
@@ -95,21 +100,22 @@ func (c Client) unpack(ctx context.Context, o offer, checksum string, binary io.
 	if got := hex.EncodeToString(sum.Sum(nil)); got != checksum {
 		return errors.Errorf("%s has the checksum %s, and %s was signed: try again; if that recurs, %s", o.Filename, got, checksum, doNotRun)
 	}
-	return errors.Wrap(copyBinary(file, size, binary), o.Filename)
+	zipped, err := zip.NewReader(file, size)
+	if err == nil {
+		err = use(Archive{zipped})
+	}
+	return errors.Wrap(err, o.Filename)
 }
 
-func copyBinary(zipped io.ReaderAt, size int64, binary io.Writer) error {
-	archive, err := zip.NewReader(zipped, size)
-	if err != nil {
-		return err
-	}
-	i := slices.IndexFunc(archive.File, func(f *zip.File) bool {
+// CopyBinary writes the plugin itself.
+func (a Archive) CopyBinary(binary io.Writer) error {
+	i := slices.IndexFunc(a.File, func(f *zip.File) bool {
 		return strings.HasPrefix(f.Name, plugin.FilePrefix) && path.Base(f.Name) == f.Name && f.UncompressedSize64 <= maxPluginBytes
 	})
 	if i < 0 {
 		return errors.New("it holds no plugin: report that to its publisher")
 	}
-	in, err := archive.File[i].Open()
+	in, err := a.File[i].Open()
 	if err != nil {
 		return err
 	}

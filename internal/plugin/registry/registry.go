@@ -76,6 +76,11 @@ func (p Platform) String() string {
 	return p.OS + "_" + p.Arch
 }
 
+// Slashed is what ParsePlatform takes.
+func (p Platform) Slashed() string {
+	return p.OS + "/" + p.Arch
+}
+
 // An offer is what a registry says of one platform's archive.
 type offer struct {
 	Filename     string `json:"filename"`

@@ -18,7 +18,8 @@ func download(t *testing.T, from *testregistry.Registry, version string, known r
 	}
 	var binary bytes.Buffer
 	here := registry.Platform{OS: runtime.GOOS, Arch: runtime.GOARCH}
-	sums, err := registry.Client{HTTP: from.Client()}.Download(t.Context(), release, here, known, &binary)
+	unpack := func(a registry.Archive) error { return a.CopyBinary(&binary) }
+	sums, err := registry.Client{HTTP: from.Client()}.Download(t.Context(), release, here, known, unpack)
 	return binary.String(), sums, err
 }
 

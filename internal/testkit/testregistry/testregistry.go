@@ -13,6 +13,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -21,7 +22,10 @@ import (
 	"github.com/ProtonMail/go-crypto/openpgp/armor"
 )
 
-// A Registry has a plugin of the owner acme. Its fields may be changed between requests.
+// Licence is in each archive.
+const Licence = "The plugin's licence.\n"
+
+// A Registry has a plugin, under any owner. Its fields may be changed between requests.
 type Registry struct {
 	*httptest.Server
 
@@ -32,33 +36,43 @@ type Registry struct {
 
 	tb            testing.TB
 	name, version string
+	// others has the archives of other platforms, by their files' names.
+	others map[string][]byte
 }
 
 // Start publishes a binary.
 func Start(tb testing.TB, name, version string, binary []byte) *Registry {
 	tb.Helper()
-	r := &Registry{tb: tb, name: name, version: version, Key: NewKey(tb)}
+	r := &Registry{tb: tb, name: name, version: version, Key: NewKey(tb), others: map[string][]byte{}}
 	r.Signer = r.Key
 	r.Publish(binary)
 
 	mux := http.NewServeMux()
-	serve := func(path string, body func() []byte) {
-		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, _ *http.Request) {
+	serve := func(path string, body func(*http.Request) []byte) {
+		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, req *http.Request) {
+			answer := body(req)
+			if answer == nil {
+				http.NotFound(w, req)
+				return
+			}
 			if !strings.HasPrefix(path, "/files/") {
 				w.Header().Set("Content-Type", "application/json")
 			}
-			_, _ = w.Write(body())
+			_, _ = w.Write(answer)
 		})
 	}
-	serve("/.well-known/terraform.json", func() []byte { return []byte(`{"providers.v1": "/v1/"}`) })
-	serve(fmt.Sprintf("/v1/acme/%s/%s/download/%s/%s", name, version, runtime.GOOS, runtime.GOARCH), r.offer)
-	serve("/v1/acme/"+name+"/versions", func() []byte {
+	serve("/.well-known/terraform.json", func(*http.Request) []byte { return []byte(`{"providers.v1": "/v1/"}`) })
+	serve(fmt.Sprintf("/v1/{owner}/%s/%s/download/{os}/{arch}", name, version), r.offer)
+	serve("/v1/{owner}/"+name+"/versions", func(*http.Request) []byte {
 		const versions = `{"versions": [{"version": %q, "protocols": ["5.0"], "platforms": [{"os": %q, "arch": %q}]}]}`
 		return fmt.Appendf(nil, versions, version, runtime.GOOS, runtime.GOARCH)
 	})
-	serve("/files/archive", func() []byte { return r.Archive })
-	serve("/files/sums", func() []byte { return r.Sums })
-	serve("/files/signature", r.signature)
+	serve("/files/{os}/{arch}", func(req *http.Request) []byte {
+		_, archive := r.archiveFor(req)
+		return archive
+	})
+	serve("/files/sums", func(*http.Request) []byte { return r.Sums })
+	serve("/files/signature", func(*http.Request) []byte { return r.signature() })
 	r.Server = httptest.NewTLSServer(mux)
 	tb.Cleanup(r.Close)
 	return r
@@ -74,11 +88,28 @@ func NewKey(tb testing.TB) *openpgp.Entity {
 	return key
 }
 
-// Publish replaces the archive and its checksums.
+// Publish replaces this platform's archive, and all checksums.
 func (r *Registry) Publish(binary []byte) {
+	r.Archive, r.Filename = r.zip(binary), r.filename(runtime.GOOS, runtime.GOARCH)
+	r.Sums = fmt.Appendf(nil, "%x  %s\n%x  %s\n", sha256.Sum256(r.Archive), r.Filename, sha256.Sum256(nil), r.filename("plan9", "arm"))
+}
+
+// PublishFor adds a platform, or replaces this one.
+func (r *Registry) PublishFor(system, arch string, binary []byte) {
+	name := r.filename(system, arch)
+	r.others[name] = r.zip(binary)
+	r.Sums = regexp.MustCompile(`.*  `+regexp.QuoteMeta(name)+`\n`).ReplaceAll(r.Sums, nil)
+	r.Sums = fmt.Appendf(r.Sums, "%x  %s\n", sha256.Sum256(r.others[name]), name)
+}
+
+func (r *Registry) filename(system, arch string) string {
+	return fmt.Sprintf("terraform-provider-%s_%s_%s_%s.zip", r.name, r.version, system, arch)
+}
+
+func (r *Registry) zip(binary []byte) []byte {
 	var archive bytes.Buffer
 	zipped := zip.NewWriter(&archive)
-	for name, content := range map[string][]byte{"LICENSE": []byte("None."), "terraform-provider-" + r.name + "_v" + r.version: binary} {
+	for name, content := range map[string][]byte{"LICENSE": []byte(Licence), "terraform-provider-" + r.name + "_v" + r.version: binary} {
 		header := &zip.FileHeader{Name: name}
 		header.SetMode(0o755)
 		w, err := zipped.CreateHeader(header)
@@ -86,10 +117,16 @@ func (r *Registry) Publish(binary []byte) {
 		_, _ = w.Write(content) // A buffer takes all.
 	}
 	r.check(zipped.Close())
+	return archive.Bytes()
+}
 
-	stem := "terraform-provider-" + r.name + "_" + r.version
-	r.Archive, r.Filename = archive.Bytes(), fmt.Sprintf("%s_%s_%s.zip", stem, runtime.GOOS, runtime.GOARCH)
-	r.Sums = fmt.Appendf(nil, "%x  %s\n%x  %s_plan9_arm.zip\n", sha256.Sum256(r.Archive), r.Filename, sha256.Sum256(nil), stem)
+// archiveFor returns no archive for a platform that has none.
+func (r *Registry) archiveFor(req *http.Request) (name string, archive []byte) {
+	name = r.filename(req.PathValue("os"), req.PathValue("arch"))
+	if r.others[name] == nil && name == r.filename(runtime.GOOS, runtime.GOARCH) {
+		return r.Filename, r.Archive
+	}
+	return name, r.others[name]
 }
 
 // Source is the plugin's address.
@@ -104,7 +141,13 @@ func (r *Registry) CertificateFile() string {
 	return file
 }
 
-func (r *Registry) offer() []byte {
+func (r *Registry) offer(req *http.Request) []byte {
+	name, archive := r.archiveFor(req)
+	if archive == nil {
+		return nil
+	}
+	system, arch := req.PathValue("os"), req.PathValue("arch")
+
 	var keys []map[string]string
 	if r.Key != nil {
 		var key bytes.Buffer
@@ -113,8 +156,8 @@ func (r *Registry) offer() []byte {
 		keys = append(keys, map[string]string{"ascii_armor": key.String()})
 	}
 	text, err := json.Marshal(map[string]any{
-		"protocols": []string{"5.0"}, "os": runtime.GOOS, "arch": runtime.GOARCH, "shasum": fmt.Sprintf("%x", sha256.Sum256(r.Archive)),
-		"filename": r.Filename, "download_url": r.URL + "/files/archive", "shasums_url": "/files/sums",
+		"protocols": []string{"5.0"}, "os": system, "arch": arch, "shasum": fmt.Sprintf("%x", sha256.Sum256(archive)),
+		"filename": name, "download_url": r.URL + "/files/" + system + "/" + arch, "shasums_url": "/files/sums",
 		"shasums_signature_url": "/files/signature", "signing_keys": map[string]any{"gpg_public_keys": keys},
 	})
 	r.check(err)
