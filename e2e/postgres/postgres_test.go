@@ -2,12 +2,9 @@ package postgres
 
 import (
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -77,6 +74,7 @@ func TestPostgreSQL(t *testing.T) {
 	t.Run("down", func(t *testing.T) { changesWhileDownArrive(w.team(t, "down")) })
 	t.Run("faults", func(t *testing.T) { faultsAreReported(w.team(t, "faults")) })
 	w.provider.ShowsNoSecret(t)
+	t.Run("flags", func(t *testing.T) { theTemplatesFlagsWork(t, w, dir) })
 }
 
 // followChangelog takes the step for a provider from the release's new, and returns the plugin that `make run` then gives it.
@@ -181,16 +179,7 @@ func (w *world) unrelatedSecrets(t *testing.T) (size int) {
 
 // heap returns the bytes that the provider has allocated and not freed.
 func (w *world) heap(t *testing.T) int {
-	resp, err := http.Get("http://" + w.metrics + "/metrics")
-	rig.Must(t, err)
-	defer resp.Body.Close() //nolint:errcheck // Only read.
-	body, err := io.ReadAll(resp.Body)
-	rig.Must(t, err)
-	_, rest, _ := strings.Cut(string(body), "\ngo_memstats_heap_alloc_bytes ")
-	text, _, _ := strings.Cut(rest, "\n")
-	bytes, err := strconv.ParseFloat(text, 64)
-	rig.Must(t, err)
-	return int(bytes)
+	return int(rig.Metrics(t, w.metrics)["go_memstats_heap_alloc_bytes"])
 }
 
 // A role's name is in its spec before PostgreSQL has the role.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"time"
 
+	changelogs "github.com/crossplane/crossplane-runtime/v2/apis/changelogs/proto/v1alpha1"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
@@ -39,6 +40,7 @@ func (c *connection) Create(ctx context.Context, mg xpresource.Managed) (managed
 	background, err := c.writes.Run(ctx, c.Resource, operation.Write{
 		Inputs:   c.inputs,
 		Patience: c.Patience,
+		Type:     changelogs.OperationType_OPERATION_TYPE_CREATE,
 		Failed:   tferrors.NewAsyncCreateFailed,
 		Call: func(ctx context.Context, tr resource.Terraformed) (err error) {
 			created, err = create(ctx, tr)

@@ -3,6 +3,7 @@ package connector
 import (
 	"context"
 
+	changelogs "github.com/crossplane/crossplane-runtime/v2/apis/changelogs/proto/v1alpha1"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
@@ -23,6 +24,7 @@ func (c *connection) Update(ctx context.Context, _ xpresource.Managed) (managed.
 	_, err := c.writes.Run(ctx, c.Resource, operation.Write{
 		Inputs:   c.inputs,
 		Patience: c.Patience,
+		Type:     changelogs.OperationType_OPERATION_TYPE_UPDATE,
 		Failed:   tferrors.NewAsyncUpdateFailed,
 		Call: func(ctx context.Context, tr resource.Terraformed) error {
 			_, err := c.client.Update(ctx, tr)
@@ -55,6 +57,7 @@ func (c *connection) Delete(ctx context.Context, _ xpresource.Managed) (managed.
 	_, err := c.writes.Run(ctx, c.Resource, operation.Write{
 		Inputs:   c.inputs,
 		Patience: c.Patience,
+		Type:     changelogs.OperationType_OPERATION_TYPE_DELETE,
 		Failed:   tferrors.NewAsyncDeleteFailed,
 		Call: func(ctx context.Context, tr resource.Terraformed) error {
 			_, err := c.client.Delete(ctx, tr)

@@ -15,14 +15,26 @@ const startedAgain = "it is started again, and if this recurs, report it to the 
 
 func (p *Process) request(m method) *request {
 	d := m.describe(p.protocol)
-	return &request{message: newMessage(d.Input()), method: d}
+	return &request{message: newMessage(d.Input()), method: d, name: string(m.v6)}
+}
+
+// A Call is one that has ended.
+type Call struct {
+	// Name is as in version 6 of the protocol. Type is the resource's or data source's, if the call is about one.
+	Name, Type string
+	Took       time.Duration
+	Err        error
 }
 
 // call returns the answer together with the Diagnostics in it.
-func (p *Process) call(ctx context.Context, r *request) (message, error) {
+func (p *Process) call(ctx context.Context, r *request) (_ message, err error) {
 	answer := newMessage(r.method.Output())
 	if err := cmp.Or(r.err, ctx.Err()); err != nil {
 		return answer, err
+	}
+
+	if p.called != nil {
+		defer func(start time.Time) { p.called(Call{r.name, r.typeName(), time.Since(start), err}) }(time.Now())
 	}
 
 	// As under Terraform, the plugin is told of no deadline, and goes by its own timeouts until it is cancelled.

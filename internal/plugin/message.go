@@ -101,7 +101,15 @@ func (m message) value(name protoreflect.Name, t cty.Type) (v cty.Value, err err
 type request struct {
 	message
 	method protoreflect.MethodDescriptor
+	name   string
 	err    error
+}
+
+func (r *request) typeName() string {
+	if !r.has("type_name") {
+		return ""
+	}
+	return r.get("type_name").String()
 }
 
 func (m message) set(name protoreflect.Name, v protoreflect.Value) {

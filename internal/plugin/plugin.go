@@ -22,6 +22,8 @@ type Plugin struct {
 	Digests, DataDigests map[string]string
 	// ValidatesOnly leaves its processes unconfigured, so that none reaches a vendor.
 	ValidatesOnly bool
+	// Called, if set, is told of each call to a process of a Pool.
+	Called func(Call)
 
 	settings *block.Block
 	// These are kept as JSON until they are used, since most of a large plugin's never are.

@@ -165,6 +165,7 @@ func (p *Pool) choose(k key, c Configuration) *worker {
 func (p *Pool) run(w *worker, c Configuration) {
 	process, err := start(p.plugin.Binary, p.plugin.tuning(), p.limits.Patience)
 	if err == nil {
+		process.called = p.plugin.Called
 		ctx, cancel := context.WithTimeout(context.Background(), configurePatience)
 		err = p.plugin.configure(ctx, process, c)
 		cancel()

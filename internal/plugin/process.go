@@ -28,6 +28,8 @@ type Process struct {
 	protocol int
 	// patience is how long it may be silent before it counts as hung.
 	patience time.Duration
+	// called may be nil.
+	called func(Call)
 
 	cmd    *exec.Cmd
 	output *output

@@ -85,6 +85,10 @@ func (o Options) open(mgr manager.Manager) (connector.Plugin, error) {
 	if err != nil {
 		return connector.Plugin{}, err
 	}
+	opened.Called, err = measureCalls()
+	if err != nil {
+		return connector.Plugin{}, err
+	}
 
 	pool := plugin.NewPool(opened, plugin.Limits{Processes: o.Processes, Idle: o.Idle})
 	err = mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {

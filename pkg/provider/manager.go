@@ -23,6 +23,7 @@ import (
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -30,6 +31,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
+	"github.com/typedref/typedref/internal/connector/guard"
 	"github.com/typedref/typedref/internal/connector/settings"
 	"github.com/typedref/typedref/internal/live/access"
 	"github.com/typedref/typedref/pkg/direct"
@@ -47,12 +49,20 @@ func (p Provider) run(ctx context.Context, o options, stderr io.Writer) error {
 		return a
 	}
 	ctrl.SetLogger(logr.FromSlogHandler(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: level, ReplaceAttr: asDebug})))
-	mgr, err := p.newManager(ctx, o)
+	changes, err := p.changeLog(o)
+	if err != nil {
+		return err
+	}
+	mgr, err := p.newManager(ctx, o, guard.Options{NoSecretCache: !o.secretCache, Changes: changes})
 	if err != nil {
 		return err
 	}
 	mgr = direct.WithOptions(mgr, o.plugin)
 	options := p.controllerOptions(o)
+	if changes != nil {
+		options.Features.Enable(feature.EnableAlphaChangeLogs)
+		options.ChangeLogOptions = &xpcontroller.ChangeLogOptions{ChangeLogger: changes}
+	}
 	// Crossplane grants this to a provider whose package has the capability SafeStart.
 	err = access.New(mgr.GetClient()).Allowed(ctx, extv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
 	gated := err == nil
@@ -88,7 +98,7 @@ func (p Provider) run(ctx context.Context, o options, stderr io.Writer) error {
 	return mgr.Start(ctx)
 }
 
-func (p Provider) newManager(ctx context.Context, o options) (ctrl.Manager, error) {
+func (p Provider) newManager(ctx context.Context, o options, guards guard.Options) (ctrl.Manager, error) {
 	scheme, kinds := runtime.NewScheme(), runtime.NewSchemeBuilder(corev1.AddToScheme, extv1.AddToScheme)
 	for _, s := range p.scopes() {
 		kinds.Register(s.AddToScheme)
@@ -112,6 +122,10 @@ func (p Provider) newManager(ctx context.Context, o options) (ctrl.Manager, erro
 		}},
 		// Only Secrets' names are watched, and a controller's guard holds those that it reads.
 		Client: client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}}}},
+		NewClient: func(cfg *rest.Config, options client.Options) (client.Client, error) {
+			c, err := client.New(cfg, options)
+			return guards.In(c), err
+		},
 		// Writes that are under way are finished, for as long as the pod is given.
 		GracefulShutdownTimeout: new(time.Duration(-1)),
 		Metrics:                 metricsserver.Options{BindAddress: o.metricsAddress}, HealthProbeBindAddress: o.healthAddress,

@@ -62,6 +62,7 @@ func Main(p Provider) {
 
 func (p Provider) main(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
 	o, err := p.parse(args, stderr)
+	p.Plugin = o.requirement
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		return 0

@@ -32,6 +32,7 @@ type Guard struct {
 	watches *watches
 	secrets *secrets
 	holds   *holds
+	changes *ChangeLog
 
 	mu       sync.Mutex
 	queue    Queue
@@ -41,9 +42,15 @@ type Guard struct {
 
 // New returns a guard that does its work once it is started.
 func New(mgr manager.Manager, kind schema.GroupVersionKind) *Guard {
-	g := &Guard{mgr: mgr, kind: kind}
+	o := optionsOf(mgr.GetClient())
+	if o.Changes != nil {
+		o.Changes.guarded.Store(kind.GroupKind(), true)
+	}
+
+	g := &Guard{mgr: mgr, kind: kind, changes: o.Changes}
 	g.watches = &watches{cache: mgr.GetCache(), gate: access.New(mgr.GetClient()), changed: g.changed}
 	g.secrets = newSecrets(g.watches, mgr.GetAPIReader())
+	g.secrets.holdsNone = o.NoSecretCache
 	g.holds = newHolds(mgr, kind, g.watches)
 	return g
 }

@@ -32,6 +32,8 @@ type secrets struct {
 	watches *watches
 	server  client.Reader
 	kept    *cache.Expiring
+	// holdsNone leaves kept empty.
+	holdsNone bool
 
 	mu sync.Mutex
 	// readers has, for each Secret, the objects that read it and what they found.
@@ -72,7 +74,9 @@ func (s *secrets) get(ctx context.Context, key client.ObjectKey) (*corev1.Secret
 			return nil, err
 		}
 	}
-	s.kept.Set(key, found, unusedFor)
+	if !s.holdsNone {
+		s.kept.Set(key, found, unusedFor)
+	}
 	return found, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"time"
 
+	changelogs "github.com/crossplane/crossplane-runtime/v2/apis/changelogs/proto/v1alpha1"
 	xpresource "github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"github.com/crossplane/upjet/v2/pkg/resource"
 	tferrors "github.com/crossplane/upjet/v2/pkg/terraform/errors"
@@ -28,6 +29,7 @@ const (
 // A Write is one call that changes the vendor. It is never cut short because the
 // provider stops, and what it did is recorded though the reconciler no longer can.
 type Write struct {
+	Type changelogs.OperationType
 	// Inputs is a checksum of all that it is made of.
 	Inputs string
 	// Patience, if it is longer than usual, is how long the write may take in the background.
@@ -64,10 +66,12 @@ type Runner struct {
 
 	// afterwards is what the write has left for the end of the reconcile.
 	afterwards func(reconciling context.Context)
+	logChange  func(context.Context, xpresource.Managed, error)
 }
 
 // Run returns the error of the write, or in the background that of its last try.
 func (r *Runner) Run(reconciling context.Context, tr resource.Terraformed, w Write) (background bool, err error) {
+	r.logChange = r.Guard.BeginChange(tr, w.Type)
 	if r.Background && r.runInBackground(reconciling, tr, w) {
 		_, last := r.Memory.State()
 		return true, last.Err
@@ -127,6 +131,8 @@ func (r *Runner) call(reconciling context.Context, deadline time.Time, w Write, 
 
 // record patches only annotations, which conflicts with nothing.
 func (r *Runner) record(reconciling context.Context, w Write, result Outcome) {
+	defer r.logChange(reconciling, result.Resource, result.Err)
+
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(reconciling), recordPatience)
 	defer cancel()
 	annotations := w.Record(ctx, result)
