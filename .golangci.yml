@@ -2,7 +2,7 @@ version: "2"
 run:
   timeout: 30m
   allow-parallel-runners: true
-  build-tags: [adopt, corpus, install]
+  build-tags: [adopt, corpus, install, packaged]
 linters:
   default: standard
   enable:

@@ -32,7 +32,7 @@ generated: generate ## Fail if the examples' generated code is not as committed
 	@test -z "$$(git status --porcelain -- examples)" || { echo "That code is stale: commit what make generate wrote." >&2; exit 1; }
 
 vet: ## Run go vet
-	$(call each,$(MODULES),go vet -tags=adopt$(comma)corpus$(comma)install ./...)
+	$(call each,$(MODULES),go vet -tags=adopt$(comma)corpus$(comma)install$(comma)packaged ./...)
 
 lint: ## Run golangci-lint, and install it into .tools if need be
 	hack/lint $(MODULES)

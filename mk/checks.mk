@@ -1,6 +1,6 @@
 # The checks that need more than Go, or take minutes. With QUICK=1, as in .ci/run, each
 # leaves out its slowest tests, and make prints which. `make sweep` runs them all.
-CHECKS := race corpus test-install test-adopt e2e e2e-terraform
+CHECKS := race corpus test-install test-adopt e2e e2e-terraform e2e-package
 .PHONY: sweep $(CHECKS)
 
 empty :=
@@ -40,9 +40,12 @@ e2e: ## Run providers on a real API server (E2E='-v ./datadog' picks tests)
 		TestVault TestKubernetes TestTwoPublishedReleases TestLifeCycle/(kubernetes|vault) TestEveryShapeArrivesDirectly \
 		TestSafety/upjet/(killed|down|upgraded) TestWhatPassesPlanInstalls/seed_1 TestStoredConfigsKeepTheirSettings)
 
+e2e-package: ## Have the real Crossplane install a provider's package
+	PACKAGED=1 e2e/run -tags=packaged $(or $(E2E),./crossplane)
+
 .PHONY: big-plugins
 big-plugins: ## Have the aws, google and azurerm plugins validate each kind's example
-	BIG=1 e2e/run ./examples -timeout=3h -plugins=aws,google,azurerm
+	BIG='aws google azurerm' e2e/run ./examples -timeout=3h -plugins=aws,google,azurerm
 
 e2e-terraform: ## Run the tests of the CLI path on Terraform 1.5.7, in place of OpenTofu
 	E2E_CLI=terraform e2e/run ./github

@@ -2,6 +2,7 @@ package rig
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"math"
@@ -27,6 +28,7 @@ kind: Policy
 omitStages: [RequestReceived]
 rules:
   - {level: Metadata, users: [admin]}
+  - {level: Metadata, userGroups: ["system:serviceaccounts"], verbs: [watch]}
 `
 
 func (c *Cluster) auditLog() string {
@@ -38,6 +40,12 @@ func (c *Cluster) auditLog() string {
 func (p *Provider) Requests(t testing.TB) []Request {
 	t.Helper()
 	return slices.Clone(p.readRequests(t))
+}
+
+// WatchesOf returns those that a service account has started so far.
+func (c *Cluster) WatchesOf(t testing.TB, account string) []Request {
+	t.Helper()
+	return (&Provider{cluster: c, user: account}).readRequests(t)
 }
 
 // An audit is what has been read of the log.
@@ -63,17 +71,17 @@ func (p *Provider) readRequests(t testing.TB) []Request {
 
 	for line := range bytes.Lines(added) {
 		var e struct {
-			Stage, Verb      string
-			ImpersonatedUser struct{ Username string }
-			ObjectRef        struct{ APIGroup, Resource, Subresource, Namespace, Name string }
-			ResponseStatus   struct{ Code int }
+			Stage, Verb            string
+			User, ImpersonatedUser struct{ Username string }
+			ObjectRef              struct{ APIGroup, Resource, Subresource, Namespace, Name string }
+			ResponseStatus         struct{ Code int }
 		}
 		if json.Unmarshal(line, &e) != nil {
 			continue // Cut short by StopAPIServer.
 		}
 		// A watch is logged when it starts and again when it ends.
 		again := e.Verb == "watch" && e.Stage != "ResponseStarted"
-		if o := e.ObjectRef; e.ImpersonatedUser.Username == p.user && o.Resource != "" && !again {
+		if o := e.ObjectRef; cmp.Or(e.ImpersonatedUser, e.User).Username == p.user && o.Resource != "" && !again {
 			a.requests = append(a.requests, Request{e.Verb, o.APIGroup, o.Resource, o.Subresource, o.Namespace, o.Name, e.ResponseStatus.Code})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/go-logr/logr"
@@ -76,12 +77,13 @@ func Start(t testing.TB, flags ...string) *Cluster {
 	return c
 }
 
-// CollectGarbage starts Kubernetes' own controllers for owned objects and for namespaces.
+// CollectGarbage starts Kubernetes' own controllers for owned objects and for namespaces, and any others.
 // Install the CRDs first: it looks for new kinds only twice a minute.
-func (c *Cluster) CollectGarbage(t testing.TB) {
+func (c *Cluster) CollectGarbage(t testing.TB, others ...string) {
 	t.Helper()
+	controllers := append(others, "garbage-collector-controller", "namespace-controller")
 	startProcess(t, Program(t, "kube-controller-manager"), nil, "--kubeconfig="+c.Kubeconfig,
-		"--controllers=garbage-collector-controller,namespace-controller", "--leader-elect=false", "--secure-port=0")
+		"--controllers="+strings.Join(controllers, ","), "--leader-elect=false", "--secure-port=0")
 }
 
 // StopAPIServer kills the API server. etcd keeps the objects.

@@ -36,6 +36,12 @@ func startProcess(t testing.TB, path string, env []string, args ...string) *Proc
 	return p
 }
 
+// StartProcess is for a program that the rig has no other way to start.
+func StartProcess(t testing.TB, path string, args ...string) *Process {
+	t.Helper()
+	return startProcess(t, path, nil, args...)
+}
+
 // Start starts the program again after Kill.
 func (p *Process) Start(t testing.TB) {
 	t.Helper()
