@@ -59,7 +59,11 @@ resources:
 		"package/crds/t.t.crossplane.io_servers.yaml": {
 			"Runs things.", "Where it runs.", "set networkId, networkIdRef or networkIdSelector",
 		},
-		"package/crds/t.m.crossplane.io_providerconfigs.yaml":      {"required: - apiTokenSecretRef", "tokenUrl: type: string"},
+		"package/crds/t.m.crossplane.io_providerconfigs.yaml": {"required: - apiTokenSecretRef", "tokenUrl: type: string"},
+		"docs/api/t.t.m.crossplane.io/server.md": {
+			"| `networkId` | integer, **required** | Where it runs. |", "| `networkIdRef` | reference |", "examples-generated/namespaced/t/server.yaml",
+		},
+		"docs/api/t.m.crossplane.io/providerconfig.md":             {"| `apiTokenSecretRef` | Secret key, **required** |"},
 		"examples-generated/namespaced/t/server.yaml":              {"networkIdRef: name: example"},
 		"internal/controller/cluster/t/network/zz_controller.go":   {"NewNameAsExternalName"},
 		"examples-generated/namespaced/clusterproviderconfig.yaml": {"apiTokenSecretRef: key: api_token name: example namespace: default"},
@@ -86,6 +90,10 @@ resources:
 	if !strings.Contains(testmod.Read(t, out, "apis/cluster/t/v1beta1/zz_fabric_types.go"), "type Fabric struct") ||
 		testmod.Read(t, out, "config/configure.go") != configure {
 		t.Error("the configurator was not used, or not kept")
+	}
+	w.run("docs --dir @/out", 0, "docs/api describes 9 kinds.")
+	if index := testmod.Read(t, out, "docs/api/README.md"); !strings.Contains(index, "[Fabric]") || strings.Contains(index, "[Network]") {
+		t.Errorf("the API reference has:\n%s", index)
 	}
 	deps := testmod.Go(t, out, "list", "-deps", "./cmd/provider")
 	if strings.Contains(deps, "controller-tools") ||

@@ -12,6 +12,7 @@ import (
 
 	"github.com/pkg/errors"
 
+	"github.com/typedref/typedref/internal/apidocs"
 	"github.com/typedref/typedref/internal/generate"
 	"github.com/typedref/typedref/internal/project"
 	"github.com/typedref/typedref/internal/repo/program"
@@ -87,6 +88,9 @@ func Run(ctx context.Context, c Config) (summary string, err error) {
 		err = tree.Write(c.Out, tree.Files{snapshotFile: generate.Snapshot(plan, result.Files, nil)})
 	}
 	if err != nil {
+		return "", err
+	}
+	if _, err := apidocs.Write(ctx, c.Out); err != nil {
 		return "", err
 	}
 	if _, err := program.Run(ctx, c.Out, []string{"GOWORK=off"}, "go", "mod", "tidy"); err != nil {
