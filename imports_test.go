@@ -128,12 +128,13 @@ func commands() map[string]string {
 	return map[string]string{
 		"cmd/typedref": "internal/adopt internal/scaffold internal/generate internal/project internal/project/ internal/discover " +
 			"internal/discover/ internal/graph internal/install internal/pack internal/plugin internal/plugin/registry " +
-			"internal/apidocs internal/repo/ internal/text/ pkg/suggest" + plan,
+			"internal/apidocs internal/try internal/repo/ internal/text/ pkg/suggest" + plan,
 		"internal/scaffold": "internal/definition internal/generate internal/pluginfields internal/project internal/project/edit " +
 			"internal/generate/upgrade internal/install internal/plugin internal/plugin/registry internal/repo/ internal/schema/ " +
 			"internal/apidocs internal/text/ pkg/suggest" + plan,
 		"internal/install":        "internal/definition internal/plugin internal/plugin/registry internal/text/textio",
 		"internal/apidocs":        "internal/repo/ internal/text/",
+		"internal/try":            "internal/plugin internal/repo/ internal/text/",
 		"internal/pack":           "internal/install internal/plugin internal/plugin/registry internal/repo/ internal/text/",
 		"internal/project/edit":   "internal/definition pkg/suggest",
 		"internal/adopt":          "internal/adopt/ internal/generate internal/repo/ internal/schema/crddiff internal/text/spell" + plan,

@@ -40,8 +40,8 @@ e2e: ## Run providers on a real API server (E2E='-v ./datadog' picks tests)
 		TestVault TestKubernetes TestTwoPublishedReleases TestLifeCycle/(kubernetes|vault) TestEveryShapeArrivesDirectly \
 		TestSafety/upjet/(killed|down|upgraded) TestWhatPassesPlanInstalls/seed_1 TestStoredConfigsKeepTheirSettings)
 
-e2e-package: ## Have the real Crossplane install a provider's package
-	PACKAGED=1 e2e/run -tags=packaged $(or $(E2E),./crossplane)
+e2e-package: ## Have the real Crossplane install a provider's package, and run the tutorial
+	PACKAGED=1 e2e/run -tags=packaged $(or $(E2E),./crossplane ./tutorial)
 
 .PHONY: big-plugins
 big-plugins: ## Have the aws, google and azurerm plugins validate each kind's example

@@ -37,6 +37,7 @@ func commands() []command {
 		{"new", "make a provider that runs, from a Terraform plugin", runNew},
 		{"plugin", "get the plugin of such a provider, and print its path", runPlugin},
 		{"upgrade", "move such a provider to another release of its plugin", runUpgrade},
+		{"try", "run such a provider on an API server of its own, to try with kubectl", runTry},
 		{"docs", "write the API reference of the provider in this folder", runDocs},
 		{"package", "build the Crossplane package of such a provider", runPackage},
 		{"push", "send that package to a registry", runPush},
