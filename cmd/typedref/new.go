@@ -3,18 +3,20 @@ package main
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/typedref/typedref/internal/project"
 	"github.com/typedref/typedref/internal/scaffold"
+	"github.com/typedref/typedref/internal/text/progress"
 )
 
 func runNew(ctx context.Context, args []string, std streams) error {
 	f := newBareFlags("new", "(--plugin PATH | --plugin OWNER/NAME@VERSION | --schema FILE) --module PATH --out DIR\n"+
 		"  [--config FILE] [--provider NAME] [--plugin-version VERSION | --lock FILE]\n"+
 		"  [--scopes LIST] [--suggest] [--replace CHECKOUT]")
-	c := scaffold.Config{Version: publishedVersion(), Notes: std.err}
+	c := scaffold.Config{Version: publishedVersion(), Notes: progress.On(std.err)}
 	f.StringVar(&c.Plugin, "plugin", "", "the Terraform plugin: its binary, or a release to download")
 	f.StringVar(&c.Schema, "schema", "", schemaUsage+", in place of --plugin")
 	f.StringVar(&c.Module, "module", "", "the provider's Go module path")
@@ -43,9 +45,17 @@ func runNew(ctx context.Context, args []string, std streams) error {
 	ctx, stop := trapSignals(ctx)
 	defer stop()
 	summary, err := scaffold.Run(ctx, c)
-	if err == nil {
-		fmt.Fprintf(std.out, "%s\nThe provider is in %s. Its README.md says how to run it.\n", summary, c.Out)
+	c.Notes.End()
+	if err != nil {
+		return err
 	}
+
+	out, err := filepath.Abs(c.Out) // cd would take a name such as -a for a flag.
+	fmt.Fprintf(std.out, "%s\nThe provider is in %s. Read its kinds in %s before you publish it.\n", summary, c.Out, project.ConfigFile)
+	progress.Next(std.out,
+		progress.Command{Line: "cd " + progress.Quote(out)},
+		progress.Command{Line: "make try", Why: "runs it here, to try with kubectl"},
+		progress.Command{Line: "make package", Why: "builds what Crossplane installs"})
 	return err
 }
 

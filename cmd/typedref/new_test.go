@@ -48,7 +48,8 @@ resources:
 `)
 	w.run(newLine("--out @/out --config @/typedref.yaml --suggest --scopes cluster,namespaced"), 0,
 		"api_token is named as a secret",
-		"ca_file is named as a file, so a namespace's ProviderConfig refuses it", "1 suggested references")
+		"ca_file is named as a file, so a namespace's ProviderConfig refuses it", "1 suggested references",
+		"Next:\n  cd "+filepath.Join(w.dir, "out")+"\n  make try ")
 	out := filepath.Join(w.dir, "out")
 	for file, wants := range map[string][]string{
 		"typedref.yaml": {"module: example.com/new", "follow: false # Not yet.",

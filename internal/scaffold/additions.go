@@ -14,6 +14,7 @@ import (
 	"github.com/typedref/typedref/internal/project/edit"
 	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/internal/schema/tfschema"
+	"github.com/typedref/typedref/internal/text/progress"
 )
 
 // additions returns what `new` would have written for all that a schema has gained. A provider that has
@@ -59,7 +60,7 @@ func additions(c project.Config, old, next project.Schema, notes io.Writer) (key
 	isNew := func(path string) bool {
 		return known == nil || tfschema.Find(known.TerraformResource, tfschema.Generated, path) == nil
 	}
-	return append(keys, Config{Notes: notes}.settingKeys(c, next, isNew)...), leftOut, nil
+	return append(keys, Config{Notes: progress.On(notes)}.settingKeys(c, next, isNew)...), leftOut, nil
 }
 
 func resourceKeys(name string, r project.Resource) []edit.Key {

@@ -46,6 +46,7 @@ func (c Config) readOrigin(ctx context.Context) (origin, error) {
 			return origin{}, err
 		}
 		c.note("Downloading %s", release)
+		c.Notes.Step("Downloading")
 		place := install.Place{Root: c.Out, Release: release, Platform: install.Here()}
 		if err := place.Download(ctx); err != nil {
 			return origin{}, err
@@ -53,6 +54,7 @@ func (c Config) readOrigin(ctx context.Context) (origin, error) {
 		path, address = place.Path(), release.Address.ForDisplay()
 	}
 
+	c.Notes.Step("Reading the plugin's schema")
 	binary, err := plugin.Find(path)
 	if err != nil {
 		return origin{}, err

@@ -5,7 +5,6 @@ package scaffold
 import (
 	"context"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -17,6 +16,7 @@ import (
 	"github.com/typedref/typedref/internal/project"
 	"github.com/typedref/typedref/internal/repo/program"
 	"github.com/typedref/typedref/internal/repo/tree"
+	"github.com/typedref/typedref/internal/text/progress"
 )
 
 // Config is the command line of `typedref new`.
@@ -31,8 +31,8 @@ type Config struct {
 	Scopes []string
 	// Replace is a checkout of typedref. Without one, go.mod requires Version.
 	Replace, Version string
-	// Notes gets what was chosen for the author, and the warnings.
-	Notes io.Writer
+	// Notes gets the steps, what was chosen for the author, and the warnings.
+	Notes *progress.Line
 }
 
 const snapshotFile = "config/testdata/snapshot.txtar"
@@ -52,6 +52,7 @@ func Run(ctx context.Context, c Config) (summary string, err error) {
 	if err != nil {
 		return "", err
 	}
+	c.Notes.Step("Choosing kinds and settings")
 	files, err := c.inputs(from)
 	if err != nil {
 		return "", err
@@ -78,7 +79,7 @@ func Run(ctx context.Context, c Config) (summary string, err error) {
 		return "", err
 	}
 	run := generate.OfProject(p)
-	run.Root, run.Warnings = c.Out, c.Notes
+	run.Root, run.Warnings, run.Progress = c.Out, c.Notes, c.Notes.Generating
 	result, err := generate.Run(ctx, run)
 	if err != nil {
 		return "", err
@@ -90,9 +91,11 @@ func Run(ctx context.Context, c Config) (summary string, err error) {
 	if err != nil {
 		return "", err
 	}
+	c.Notes.Step("Writing the API reference")
 	if _, err := apidocs.Write(ctx, c.Out); err != nil {
 		return "", err
 	}
+	c.Notes.Step("Getting the Go modules")
 	if _, err := program.Run(ctx, c.Out, []string{"GOWORK=off"}, "go", "mod", "tidy"); err != nil {
 		return "", errors.Wrap(err, "go mod tidy failed")
 	}
