@@ -23,9 +23,9 @@ corpus: ## Plan the corpus, then generate, compile and install all but aws (ENTR
 	go test $(STRIP) -tags=corpus -timeout=2h -run TestTheCorpus ./cmd/typedref -count=1 -entries='$(ENTRIES_OF_CORPUS)'
 	e2e/run ./schemas -tags=corpus -timeout=3h -run TestEveryResourceOfTheCorpus -entries='$(ENTRIES_OF_CORPUS)' -build=$(or $(BUILD),false)
 
-test-install: ## Install the committed module, and upgrade to it from each release
+test-install: ## Install and release the committed module, and upgrade to it from each release
 	go test $(STRIP) -tags=install -count=1 -timeout=30m ./internal/testkit/installtest $(call leave-out,\
-		TestTheInstalledCommand TestAVersionFrozen TestUpgradingACheckout)
+		TestTheInstalledCommand TestAVersionFrozen TestUpgradingACheckout TestATag)
 
 test-adopt: ## Run typedref adopt on a small provider of each generation
 	go test $(STRIP) -tags=adopt -count=1 -timeout=30m ./internal/adopt $(call leave-out,\

@@ -20,7 +20,12 @@ const (
 // scaffold returns a provider that the command new of a version has made.
 func scaffold(t *testing.T, version string, flags ...string) string {
 	t.Helper()
-	dir, typedref := t.TempDir(), install(t, version)
+	return scaffoldWith(t, install(t, version), version, flags...)
+}
+
+func scaffoldWith(t *testing.T, typedref, version string, flags ...string) string {
+	t.Helper()
+	dir := t.TempDir()
 	if out := command(t, dir, typedref, "version"); !strings.HasPrefix(out, "typedref "+version+"\nupjet v2.") {
 		t.Errorf("version printed:\n%s", out)
 	}
@@ -53,7 +58,7 @@ func TestGitGivesTheModuleThatAProxyDoes(t *testing.T) {
 		return regexp.MustCompile(`"Sum": ".+"`).FindString(report)
 	}
 	fromProxy := checksum()
-	forgetter(t, versions.head)()
+	forgetter(t, modulePath, versions.head)()
 
 	command(t, versions.clone, "git", "tag", versions.head)
 	t.Setenv("GONOPROXY", modulePath)
