@@ -15,7 +15,7 @@ import (
 )
 
 func runPackage(ctx context.Context, args []string, std streams) error {
-	f := newBareFlags("package", "[--dir DIR] [--platforms LIST]")
+	f := newBareFlags("package", "[--dir DIR] [--platforms LIST] [--base IMAGE]")
 	dir := f.providerDir()
 	var platforms []registry.Platform
 	f.Func("platforms", "linux/amd64, linux/arm64 or both, with a comma (default both, or those of your own plugin)",
@@ -23,6 +23,11 @@ func runPackage(ctx context.Context, args []string, std streams) error {
 			platforms, err = parsePlatforms(list)
 			return err
 		})
+	var c pack.Config
+	f.Func("base", "an image to build on, for a plugin that needs a C library or other programs", func(text string) (err error) {
+		c.Base, err = pack.ParseBase(text)
+		return err
+	})
 	if err := f.parse(args, std); err != nil {
 		return err
 	}
@@ -35,7 +40,7 @@ func runPackage(ctx context.Context, args []string, std streams) error {
 	defer stop()
 	line := progress.On(std.err)
 	defer line.End()
-	c := pack.Config{Root: place.Root, Name: "provider-" + config.Prefix, Plugins: pack.Plugins(place, platforms), Progress: line}
+	c.Root, c.Name, c.Plugins, c.Progress = place.Root, "provider-"+config.Prefix, pack.Plugins(place, platforms), line
 	for _, p := range c.Plugins {
 		if err := fill(ctx, p, "", line); err != nil {
 			return errors.Wrapf(err, "the package needs the plugin for %s, unless PLATFORMS leaves that out", p.Platform.Slashed())
@@ -54,6 +59,9 @@ func runPackage(ctx context.Context, args []string, std streams) error {
 	push := "make push IMAGE=registry.example.com/acme/" + c.Name + ":v0.1.0"
 	if len(platforms) == 1 {
 		push += " PLATFORMS=" + platforms[0].Slashed()
+	}
+	if c.Base != nil {
+		push += " BASE=" + c.Base.String()
 	}
 	progress.Next(std.out, progress.Command{Line: push, Why: "with your own registry"})
 	return nil

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -20,6 +21,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/xpkg"
 	"github.com/google/go-containerregistry/pkg/authn"
+	"github.com/google/go-containerregistry/pkg/crane"
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/registry"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -170,7 +172,8 @@ func TestAPackageOfAnOwnPluginIsForItsPlatform(t *testing.T) {
 	give(filepath.Join(w.dir, "go.mod"))
 	w.run("package --dir @", 1, "is not a program for Linux")
 	give(w.programFor("arm64", "-ldflags=-I /lib/ld.so", "-buildmode=pie"))
-	w.run("package --dir @", 1, "needs a C library", "CGO_ENABLED=0")
+	w.run("package --dir @", 1, "needs a C library's /lib/ld.so", "set BASE", "CGO_ENABLED=0")
+	buildsOnABase(w)
 
 	binary := w.programFor("arm64")
 	testmod.Write(t, filepath.Dir(binary), "LICENSE.txt", "Beside it.\n")
@@ -185,6 +188,35 @@ func TestAPackageOfAnOwnPluginIsForItsPlatform(t *testing.T) {
 	image := pull(w.run("push --dir @ --image "+host+"/acme/provider-t:v1.0.0", 0))
 	if got := filesOf(image)["licenses/plugin"]; got != "Beside it.\n\nNoted.\n" {
 		t.Errorf("the licence is %q", got)
+	}
+}
+
+// buildsOnABase takes a provider whose plugin needs /lib/ld.so on arm64.
+func buildsOnABase(w workspace) {
+	host, logIn := startRegistry(w.T)
+	logIn()
+	push := func(tag, arch, loader string) string {
+		image := must(crane.Image(map[string][]byte{loader: []byte("loader"), "etc/passwd": []byte("the base's")}))
+		config := must(image.ConfigFile())
+		config.OS, config.Architecture = "linux", arch
+		config.Config = v1.Config{Env: []string{"TZ=UTC", "HOME=/root"}, Cmd: []string{"sh"}, User: "0"}
+		if err := crane.Push(must(mutate.ConfigFile(image, config)), host+"/base:"+tag); err != nil {
+			w.Fatal(err)
+		}
+		return "package --dir @ --base " + host + "/base:" + tag
+	}
+	w.run("package --dir @ --base debian", 2, "as in registry.example.com/")
+	w.run(push("other", "amd64", "lib/ld.so"), 1, "it is only for linux/amd64")
+	w.run(push("musl", "arm64", "lib/ld-musl.so"), 1, "set BASE")
+	w.run(push("sound", "arm64", "usr/lib/ld.so"), 0, "BASE="+host+"/base:sound")
+
+	image := pull(w.run("push --dir @ --image "+host+"/acme/provider-t:v1.0.0", 0))
+	files, config := filesOf(image), must(image.ConfigFile()).Config
+	if files["usr/lib/ld.so"] != "loader" || files["etc/passwd"] != "the base's" || files["etc/ssl/certs/ca-certificates.crt"] == "" {
+		w.Errorf("the image has %q", slices.Sorted(maps.Keys(files)))
+	}
+	if got := fmt.Sprint(config.Env, config.Cmd, config.User); got != "[TZ=UTC HOME=/tmp TERRAFORM_NATIVE_PROVIDER_PATH=/plugin] []65532:65532" {
+		w.Errorf("it starts with %s", got)
 	}
 }
 

@@ -40,7 +40,6 @@ func runTry(ctx context.Context, args []string, std streams) error {
 			"Ctrl-C ends both, and forgets every object. Delete those first, or what they made stays at the vendor.\n", try.Log)
 		progress.Next(std.out,
 			progress.Command{Line: "export KUBECONFIG=" + in(try.Kubeconfig) + ` PATH="$PATH":` + in(try.Dir)},
-			progress.Command{Line: "kubectl api-resources --categories managed", Why: "in another terminal"},
-			progress.Command{Line: "ls " + in(layout.Examples), Why: "has a manifest for each"})
+			progress.Command{Line: "kubectl api-resources --categories managed", Why: "in another terminal; " + layout.Examples + " has one of each"})
 	}})
 }

@@ -11,11 +11,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/xpkg"
 	fnv1 "github.com/crossplane/crossplane/v2/proto/fn/v1"
-	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"github.com/google/go-containerregistry/pkg/v1/empty"
-	"github.com/google/go-containerregistry/pkg/v1/mutate"
-	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -60,13 +56,8 @@ func (w *world) installFunction(t *testing.T) {
 	const meta = "apiVersion: meta.pkg.crossplane.io/v1\nkind: Function\nmetadata: {name: " + functionName + "}\n"
 	layer, err := xpkg.Layer(strings.NewReader(meta), xpkg.StreamFile, "", int64(len(meta)), xpkg.StreamFileMode, &v1.Config{})
 	rig.Must(t, err)
-	contents, err := mutate.AppendLayers(empty.Image, layer)
-	rig.Must(t, err)
-	tag, err := name.NewTag(w.registry + "/acme/" + functionName + ":v1.0.0")
-	rig.Must(t, err)
-	rig.Must(t, remote.Write(tag, contents))
 	function := w.Apply(t, "apiVersion: pkg.crossplane.io/v1\nkind: Function\nmetadata: {name: "+functionName+"}\n"+
-		"spec: {package: '"+tag.String()+"'}")[0]
+		"spec: {package: '"+w.push(t, functionName, layer)+"'}")[0]
 
 	function.WaitCondition(t, "Installed", "True")
 	d := w.deployment(t, strings.Trim(function.Field(t, "status.currentRevision"), `"`))

@@ -9,15 +9,19 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/xpkg"
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/e2e/rig"
+	"github.com/typedref/typedref/internal/testkit/testmod"
 )
 
 // An image is what a container starts from.
@@ -34,6 +38,27 @@ func crossplaneImage(t *testing.T, source string) image {
 		mounts = append(mounts, "--ro-bind-try", libraries, libraries)
 	}
 	return image{mounts: mounts, entrypoint: []string{"/crossplane"}}
+}
+
+// pushBase returns make's variable for an image with this machine's loader, which is all that conda-forge's plugins need.
+func (w *world) pushBase(t *testing.T) string {
+	const loader = "lib64/ld-linux-x86-64.so.2"
+	text := testmod.Read(t, "/", loader)
+	layer, err := xpkg.Layer(strings.NewReader(text), loader, "", int64(len(text)), 0o755, &v1.Config{})
+	rig.Must(t, err)
+	return "BASE=" + w.push(t, "base", layer)
+}
+
+// push returns the name of an image of one layer.
+func (w *world) push(t *testing.T, repository string, layer v1.Layer) string {
+	contents, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{OS: "linux", Architecture: "amd64", RootFS: v1.RootFS{Type: "layers"}})
+	rig.Must(t, err)
+	contents, err = mutate.AppendLayers(contents, layer)
+	rig.Must(t, err)
+	tag, err := name.NewTag(w.registry + "/acme/" + repository + ":v1.0.0")
+	rig.Must(t, err)
+	rig.Must(t, remote.Write(tag, contents))
+	return tag.String()
 }
 
 // pull unpacks an image of a registry. A container then has no file but those.

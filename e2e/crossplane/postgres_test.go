@@ -40,7 +40,7 @@ func TestCrossplaneInstallsComposesAndUpgrades(t *testing.T) {
 	}
 	w, db := start(t), rig.StartPostgres(t)
 
-	provider, revision := w.install(t, dir, "v0.1.0")
+	provider, revision := w.install(t, dir, "v0.1.0", w.pushBase(t))
 	w.Object("apps/v1", "Deployment", system, revision.Name).WaitField(t, "spec.replicas", "0") // No kind is active yet.
 	w.activate(t, roles, databases, grants)
 	first := w.runProvider(t, revision)
@@ -64,7 +64,7 @@ func TestCrossplaneInstallsComposesAndUpgrades(t *testing.T) {
 	const added = "  postgresql_extension: {kind: Extension, shortGroup: ''}\n"
 	rig.Replace(t, filepath.Join(dir, "typedref.yaml"), "resources:\n", "resources:\n"+added)
 	testmod.Run(t, dir, "make", "generate")
-	_, next := w.install(t, dir, "v0.2.0")
+	_, next := w.install(t, dir, "v0.2.0", w.pushBase(t))
 	w.Object("apps/v1", "Deployment", system, revision.Name).WaitGone(t)
 	first.stop(t)
 	second := w.runProvider(t, next)

@@ -57,7 +57,7 @@ func start(t *testing.T) *world {
 
 	source := strings.TrimSpace(rig.Go(t, rig.Path("e2e"), "list", "-m", "-f", "{{.Dir}}", "github.com/crossplane/crossplane/v2"))
 	chart := testmod.Run(t, source, rig.Program(t, "helm"), "template", "crossplane", filepath.Join("cluster", "charts", "crossplane"),
-		"--namespace", system, "--set-json", "provider.defaultActivations=[]", "--set", "metrics.port=8070,readiness.port=8071",
+		"--namespace", system, "--set-json", "provider.defaultActivations=[]", "--set", "metrics.enabled=true,metrics.port=8070,readiness.port=8071",
 		"--set", "webhooks.enabled=false") // Nothing here routes to a Service.
 	w.Apply(t, "apiVersion: v1\nkind: Namespace\nmetadata: {name: "+system+"}")
 	_, err := w.Kubectl(chart, "apply", "--filename=-")
@@ -80,9 +80,10 @@ func (w *world) waitAllowed(t *testing.T, user, verb, resource string) {
 }
 
 // install pushes a repository's package, applies the manifest that this prints, and waits for a new revision.
-func (w *world) install(t *testing.T, dir, tag string) (provider, revision rig.Object) {
+func (w *world) install(t *testing.T, dir, tag string, variables ...string) (provider, revision rig.Object) {
 	t.Helper()
-	out := testmod.Run(t, dir, "make", "--no-print-directory", "push", "IMAGE="+w.registry+"/acme/"+filepath.Base(dir)+":"+tag)
+	image := w.registry + "/acme/" + filepath.Base(dir) + ":" + tag
+	out := testmod.Run(t, dir, "make", append(variables, "--no-print-directory", "push", "IMAGE="+image)...)
 	provider = w.Apply(t, out[strings.Index(out, "apiVersion:"):])[0]
 	provider.WaitField(t, "status.currentIdentifier", provider.Field(t, "spec.package"))
 

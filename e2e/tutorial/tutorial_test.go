@@ -3,6 +3,7 @@
 package tutorial
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -125,17 +126,22 @@ func newReader(t *testing.T) reader {
 	testmod.Write(t, state, "dir", home)
 	testmod.Write(t, state, "env", "")
 
-	// No build of the plugin for arm64 is at hand, and the package only asks for a program of that platform.
-	standIn := t.TempDir()
-	testmod.Write(t, standIn, "main.go", "package main\n\nfunc main() {}\n")
-	testmod.Run(t, standIn, "env", "CGO_ENABLED=0", "GOARCH=arm64", "go", "build", "-trimpath", "-o", "plugin", "main.go")
-	plugins := testregistry.Start(t, "time", "0.14.0", []byte(testmod.Read(t, "", rig.Plugin(t, "time"))))
-	plugins.PublishFor("linux", "arm64", []byte(testmod.Read(t, standIn, "plugin")))
+	plugins := testregistry.Start(t, "time", "0.14.0", launcher(t, "amd64"))
+	plugins.PublishFor("linux", "arm64", launcher(t, "arm64"))
 
 	modules := strings.TrimSpace(rig.Go(t, home, "env", "GOMODCACHE"))
 	return reader{t, state, append(internet(t, plugins),
 		"TYPEDREF="+rig.Path(), "GOBIN="+state, "PATH="+state+":"+os.Getenv("PATH"), "XDG_DATA_HOME="+state, "KUBEBUILDER_ASSETS=",
 		"KUBECACHEDIR="+state, "GOPROXY=file://"+modules+"/cache/download", "GOSUMDB=off")}
+}
+
+// launcher stands for the plugin's release, and runs conda-forge's build. That one needs a C library, and is only for amd64.
+func launcher(t *testing.T, arch string) []byte {
+	const source = "package main\n\nimport \"syscall\"\n\nfunc main() { panic(syscall.Exec(%q, []string{%[1]q}, syscall.Environ())) }\n"
+	dir := t.TempDir()
+	testmod.Write(t, dir, "main.go", fmt.Sprintf(source, rig.Plugin(t, "time")))
+	testmod.Run(t, dir, "env", "CGO_ENABLED=0", "GOARCH="+arch, "go", "build", "-trimpath", "-o", "plugin", "main.go")
+	return []byte(testmod.Read(t, dir, "plugin"))
 }
 
 // noneRuns looks for a process that has a variable.

@@ -3,7 +3,8 @@ package pack
 import (
 	"context"
 	"debug/elf"
-	"slices"
+	"io"
+	"strings"
 
 	"github.com/pkg/errors"
 
@@ -21,7 +22,7 @@ func compile(ctx context.Context, root string, p registry.Platform, binary strin
 }
 
 // checkPlugin refuses a binary that would not start in the image.
-func checkPlugin(p install.Place) error {
+func checkPlugin(p install.Place, on base) error {
 	platform := p.Platform.Slashed()
 	give := "`go tool typedref plugin --platform " + platform + " --from PATH`"
 	binary, err := elf.Open(p.Path())
@@ -31,12 +32,24 @@ func checkPlugin(p install.Place) error {
 	defer binary.Close() //nolint:errcheck // Only read.
 
 	machines := map[string]elf.Machine{"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64}
-	switch {
-	case binary.Machine != machines[p.Platform.Arch]:
+	if binary.Machine != machines[p.Platform.Arch] {
 		return errors.Errorf("%s is not for %s: give one that is with %s", p.Path(), platform, give)
-	case slices.ContainsFunc(binary.Progs, func(part *elf.Prog) bool { return part.Type == elf.PT_INTERP }):
-		return errors.Errorf("%s needs a C library, and the image has none: build the plugin with CGO_ENABLED=0, and give it with %s",
-			p.Path(), give)
+	}
+	if loader := loaderOf(binary); loader != "" && !on.hasNamed(loader) {
+		return errors.Errorf("%s needs a C library's %s, and the image has none: set BASE to an image that has it, "+
+			"or build the plugin with CGO_ENABLED=0 and give it with %s", p.Path(), loader, give)
 	}
 	return nil
+}
+
+// loaderOf is empty for a program that is linked statically.
+func loaderOf(binary *elf.File) string {
+	const longestPath = 4096
+	for _, part := range binary.Progs {
+		if part.Type == elf.PT_INTERP {
+			name, _ := io.ReadAll(io.LimitReader(part.Open(), longestPath)) // What is cut short matches no file.
+			return strings.TrimRight(string(name), "\x00")
+		}
+	}
+	return ""
 }

@@ -5,21 +5,22 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/pkg/errors"
 	"golang.org/x/crypto/x509roots/fallback/bundle"
 
 	"github.com/typedref/typedref/internal/install"
 	"github.com/typedref/typedref/internal/plugin"
-	"github.com/typedref/typedref/internal/plugin/registry"
 )
 
 const (
 	providerPath = "usr/local/bin/provider"
 	pluginDir    = "plugin"
+	licenceDir   = "licenses/"
 
 	// Kubernetes takes only a number as proof that a user is not root.
 	user = "65532:65532"
@@ -44,13 +45,13 @@ func sharedFiles(root string) ([]file, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	files = append(files, file{name: "licenses/plugin", mode: 0o644, text: licence})
+	files = append(files, file{name: licenceDir + "plugin", mode: 0o644, text: licence})
 
 	own, err := readText(filepath.Join(root, "LICENSE"), install.MaxLicenceBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return files, nil
 	}
-	return append(files, file{name: "licenses/provider", mode: 0o644, text: own}), err
+	return append(files, file{name: licenceDir + "provider", mode: 0o644, text: own}), err
 }
 
 // certificates returns Mozilla's roots, as the Go project publishes them. The machine's own may
@@ -65,24 +66,27 @@ func certificates() (text []byte) {
 }
 
 // runtimeImage has a layer for each thing that changes by itself, so a release pushes and pulls little.
-func runtimeImage(p registry.Platform, shared []file, pluginBinary, providerBinary string) (v1.Image, error) {
-	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
-		OS: p.OS, Architecture: p.Arch, RootFS: v1.RootFS{Type: "layers"},
-		Config: v1.Config{
-			Entrypoint: []string{"/" + providerPath}, User: user,
-			Env: []string{"PATH=/" + path.Dir(providerPath), "HOME=/tmp", plugin.PathVariable + "=/" + pluginDir},
-		},
-	})
+func runtimeImage(t target, shared []file, provider string) (v1.Image, error) {
+	config, err := t.base.ConfigFile()
+	if err != nil {
+		return nil, err
+	}
+	config = config.DeepCopy()
+	config.OS, config.Architecture = t.plugin.Platform.OS, t.plugin.Platform.Arch
+	config.Config = v1.Config{Entrypoint: []string{"/" + providerPath}, User: user, Env: withVariables(config.Config.Env)}
+	image, err := mutate.ConfigFile(t.base.Image, config)
 	if err != nil {
 		return nil, err
 	}
 
+	// A base keeps its own users and certificates.
+	isInBase := func(f file) bool { return t.base.paths[f.name] && !strings.HasPrefix(f.name, licenceDir) }
 	for _, files := range [][]file{
-		shared,
-		{{name: path.Join(pluginDir, filepath.Base(pluginBinary)), mode: 0o755, from: pluginBinary}},
-		{{name: providerPath, mode: 0o755, from: providerBinary}},
+		slices.DeleteFunc(slices.Clone(shared), isInBase),
+		{{name: path.Join(pluginDir, filepath.Base(t.plugin.Path())), mode: 0o755, from: t.plugin.Path()}},
+		{{name: providerPath, mode: 0o755, from: provider}},
 	} {
-		layer, err := layerOf(files)
+		layer, err := layerOf(files, t.base)
 		if err != nil {
 			return nil, err
 		}
@@ -92,4 +96,13 @@ func runtimeImage(p registry.Platform, shared []file, pluginBinary, providerBina
 		}
 	}
 	return image, nil
+}
+
+// withVariables adds to those of a base.
+func withVariables(env []string) []string {
+	own := []string{"HOME=/tmp", plugin.PathVariable + "=/" + pluginDir}
+	isReplaced := func(setting string) bool {
+		return strings.HasPrefix(setting, "HOME=") || strings.HasPrefix(setting, plugin.PathVariable+"=")
+	}
+	return append(slices.DeleteFunc(env, isReplaced), own...)
 }

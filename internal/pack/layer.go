@@ -21,23 +21,23 @@ type file struct {
 	from string
 }
 
-func layerOf(files []file) (v1.Layer, error) {
+func layerOf(files []file, on base) (v1.Layer, error) {
 	open := func() (io.ReadCloser, error) {
 		r, w := io.Pipe()
-		go func() { w.CloseWithError(writeTar(w, files)) }()
+		go func() { w.CloseWithError(writeTar(w, files, on)) }()
 		return r, nil
 	}
 	return tarball.LayerFromOpener(open, tarball.WithCompressedCaching)
 }
 
-func writeTar(out io.Writer, files []file) error {
+func writeTar(out io.Writer, files []file, on base) error {
 	archive, written := tar.NewWriter(out), map[string]bool{}
 	for _, f := range files {
-		// A folder that is left out gets its rights from whatever unpacks the layer.
+		// A folder that is left out gets its rights from whatever unpacks the layer. One of the base may be a link.
 		folder := ""
 		for _, part := range strings.SplitAfter(f.name, "/")[:strings.Count(f.name, "/")] {
 			folder += part
-			if written[folder] {
+			if written[folder] || on.paths[strings.TrimSuffix(folder, "/")] {
 				continue
 			}
 			written[folder] = true

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 	"github.com/pkg/errors"
 
@@ -52,23 +53,24 @@ type Config struct {
 	// Root is the provider's repository, and Name starts the names of the files.
 	Root, Name string
 	// Plugins are in their places.
-	Plugins  []install.Place
+	Plugins []install.Place
+	// Base may be nil.
+	Base     name.Reference
 	Progress *progress.Line
 }
 
 // Build replaces what is in Dir. After an error, that is as it was.
 func Build(ctx context.Context, c Config) error {
 	// What is quick to check comes before the compiler.
-	c.Progress.Step("Reading the CRDs and examples")
 	shared, err := sharedFiles(c.Root)
 	if err != nil {
 		return err
 	}
-	for _, p := range c.Plugins {
-		if err := checkPlugin(p); err != nil {
-			return err
-		}
+	targets, err := c.targets(ctx)
+	if err != nil {
+		return err
 	}
+	c.Progress.Step("Reading the CRDs and examples")
 	contents, err := ReadContents(ctx, c.Root)
 	if err != nil {
 		return err
@@ -84,8 +86,8 @@ func Build(ctx context.Context, c Config) error {
 	if err := os.Mkdir(built, 0o777); err != nil {
 		return err
 	}
-	for _, p := range c.Plugins {
-		if err := c.buildFor(ctx, p, shared, contents, built); err != nil {
+	for _, t := range targets {
+		if err := c.buildFor(ctx, t, shared, contents, built); err != nil {
 			return err
 		}
 	}
@@ -99,15 +101,37 @@ func Build(ctx context.Context, c Config) error {
 	return os.Rename(built, dir)
 }
 
-func (c Config) buildFor(ctx context.Context, plugin install.Place, shared []file, contents Contents, dir string) error {
-	c.Progress.Step("Compiling for %s, which takes minutes the first time", plugin.Platform.Slashed())
+// A target is what one platform's image has of its own.
+type target struct {
+	plugin install.Place
+	base   base
+}
+
+func (c Config) targets(ctx context.Context) (all []target, _ error) {
+	for _, p := range c.Plugins {
+		c.Progress.Step("Checking the plugin and the base for %s", p.Platform.Slashed())
+		b, err := pullBase(ctx, c.Base, p.Platform)
+		if err != nil {
+			return nil, errors.Wrapf(err, "cannot use the base %s for %s", c.Base, p.Platform.Slashed())
+		}
+		if err := checkPlugin(p, b); err != nil {
+			return nil, err
+		}
+		all = append(all, target{p, b})
+	}
+	return all, nil
+}
+
+func (c Config) buildFor(ctx context.Context, t target, shared []file, contents Contents, dir string) error {
+	platform := t.plugin.Platform
+	c.Progress.Step("Compiling for %s, which takes minutes the first time", platform.Slashed())
 	provider := filepath.Join(filepath.Dir(dir), "provider")
-	if err := compile(ctx, c.Root, plugin.Platform, provider); err != nil {
+	if err := compile(ctx, c.Root, platform, provider); err != nil {
 		return err
 	}
 
-	c.Progress.Step("Packing for %s", plugin.Platform.Slashed())
-	image, err := runtimeImage(plugin.Platform, shared, plugin.Path(), provider)
+	c.Progress.Step("Packing for %s", platform.Slashed())
+	image, err := runtimeImage(t, shared, provider)
 	if err != nil {
 		return err
 	}
@@ -115,6 +139,6 @@ func (c Config) buildFor(ctx context.Context, plugin install.Place, shared []fil
 	if err != nil {
 		return err
 	}
-	file := filepath.Join(dir, c.Name+"_"+plugin.Platform.String()+extension)
+	file := filepath.Join(dir, c.Name+"_"+platform.String()+extension)
 	return errors.Wrap(tarball.WriteToFile(file, nil, image), "cannot write the package")
 }
