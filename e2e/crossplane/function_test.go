@@ -44,7 +44,8 @@ func (fill) RunFunction(_ context.Context, r *fnv1.RunFunctionRequest) (*fnv1.Ru
 		if err := yaml.Unmarshal([]byte(text), desired[name].Resource); err != nil {
 			return nil, err
 		}
-		if rig.Ready(&unstructured.Unstructured{Object: r.GetObserved().GetResources()[name].GetResource().AsMap()}) == nil {
+		observed := &unstructured.Unstructured{Object: r.GetObserved().GetResources()[name].GetResource().AsMap()}
+		if rig.HasCondition(observed, "Ready", "True") == nil {
 			desired[name].Ready = fnv1.Ready_READY_TRUE
 		}
 	}

@@ -59,15 +59,17 @@ func TestCrossplaneInstallsComposesAndUpgrades(t *testing.T) {
 		t.Errorf("the provider watches %s, which is not active", kind)
 	}
 
-	// The next release has another kind.
+	// The next release has another kind, and a new version of one whose old version the Composition goes on writing.
 	objects, changes := w.managed(t), db.Changes()
 	const added = "  postgresql_extension: {kind: Extension, shortGroup: ''}\n"
 	rig.Replace(t, filepath.Join(dir, "typedref.yaml"), "resources:\n", "resources:\n"+added)
+	rig.Replace(t, filepath.Join(dir, "typedref.yaml"), "kind: Role", "version: v1alpha2, kind: Role")
 	testmod.Run(t, dir, "make", "generate")
 	_, next := w.install(t, dir, "v0.2.0", w.pushBase(t))
 	w.Object("apps/v1", "Deployment", system, revision.Name).WaitGone(t)
 	first.stop(t)
 	second := w.runProvider(t, next)
+	w.Object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", roles).WaitField(t, "status.storedVersions", `["v1alpha1","v1alpha2"]`)
 	provider.WaitCondition(t, "Healthy", "True")
 	waitRead(t, w, second, "postgresql_role", "postgresql_database", "postgresql_grant")
 	if now := w.managed(t); now != objects || changes == 0 || db.Changes() != changes {

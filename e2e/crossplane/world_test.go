@@ -58,7 +58,7 @@ func start(t *testing.T) *world {
 	source := strings.TrimSpace(rig.Go(t, rig.Path("e2e"), "list", "-m", "-f", "{{.Dir}}", "github.com/crossplane/crossplane/v2"))
 	chart := testmod.Run(t, source, rig.Program(t, "helm"), "template", "crossplane", filepath.Join("cluster", "charts", "crossplane"),
 		"--namespace", system, "--set-json", "provider.defaultActivations=[]", "--set", "metrics.enabled=true,metrics.port=8070,readiness.port=8071",
-		"--set", "webhooks.enabled=false") // Nothing here routes to a Service.
+		"--set", "webhooks.enabled=false") // They would take the function's port.
 	w.Apply(t, "apiVersion: v1\nkind: Namespace\nmetadata: {name: "+system+"}")
 	_, err := w.Kubectl(chart, "apply", "--filename=-")
 	rig.Must(t, err)
@@ -105,7 +105,12 @@ func (w *world) runProvider(t *testing.T, revision rig.Object) pod {
 	t.Helper()
 	d := w.deployment(t, revision.Name)
 	w.waitAllowed(t, "system:serviceaccount:"+system+":"+d.Spec.Template.Spec.ServiceAccountName, "watch", "customresourcedefinitions")
-	return w.run(t, d, pull(t, d.Spec.Template.Spec.Containers[0].Image))
+
+	// A pod has no address of its own here, so it serves at its Service's.
+	c := &d.Spec.Template.Spec.Containers[0]
+	service := w.Object("v1", "Service", system, d.Spec.Template.Labels["pkg.crossplane.io/provider"])
+	c.Args = append(c.Args, "--webhook-host="+strings.Trim(service.Field(t, "spec.clusterIP"), `"`))
+	return w.run(t, d, pull(t, c.Image))
 }
 
 // waitWatches waits until a pod watches each of some CRDs' kinds, and returns all that it has watched, as plural.group.

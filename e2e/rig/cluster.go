@@ -55,7 +55,7 @@ func Start(t testing.TB, flags ...string) *Cluster {
 	c.apiServer = startProcess(t, Program(t, "kube-apiserver"), nil, append(flags,
 		"--etcd-servers="+etcd,
 		"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", fmt.Sprintf("--secure-port=%d", ports[2]),
-		"--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24",
+		"--endpoint-reconciler-type=none", "--service-cluster-ip-range=127.0.1.0/24", // A program can stand for a Service there.
 		"--tls-cert-file="+c.write(t, "cert.pem", string(certPEM)), "--tls-private-key-file="+key,
 		"--service-account-issuer=https://127.0.0.1", "--service-account-key-file="+key, "--service-account-signing-key-file="+key,
 		"--token-auth-file="+c.write(t, "tokens.csv", token+",admin,admin,system:masters\n"),

@@ -74,7 +74,8 @@ func (c Config) runProvider(ctx context.Context, binary string) error {
 	}
 	defer log.Close() //nolint:errcheck // The provider writes through its own descriptor.
 
-	provider := exec.CommandContext(ctx, binary)
+	// The CRDs are served already. This points their conversions at the provider.
+	provider := exec.CommandContext(ctx, binary, "--install-crds", filepath.Join(c.Root, layout.CRDs), "--webhook-host", "127.0.0.1")
 	provider.Stdout, provider.Stderr, provider.WaitDelay = log, log, stopPatience
 	provider.Cancel = func() error { return provider.Process.Signal(syscall.SIGTERM) }
 	// Of two values, the last counts.
