@@ -82,8 +82,10 @@ func followChangelog(t *testing.T, dir string) (plugin string) {
 	changelog := testmod.Read(t, rig.Path(), "CHANGELOG.md")
 	step := regexp.MustCompile("(?s)### If your provider is from `new`.*?```sh\n(.*?)```").FindStringSubmatch(changelog)
 	testmod.Run(t, dir, "sh", "-ec", step[1])
-	testmod.Go(t, dir, "tool", "typedref", "plugin", "--from", rig.Plugin(t, "postgresql"))          // In place of a download.
-	const steps = "go tool typedref package --platforms \"\" --base \"\"\ngo tool typedref push --image \"a\"\n" // e2e/crossplane runs them.
+	testmod.Go(t, dir, "tool", "typedref", "plugin", "--from", rig.Plugin(t, "postgresql")) // In place of a download.
+
+	// e2e/crossplane runs those commands.
+	const steps = "go tool typedref package --platforms \"\" --base \"\"\ngo tool typedref push --image \"a\"\n"
 	if got := testmod.Run(t, dir, "make", "--no-print-directory", "--dry-run", "push", "IMAGE=a"); got != steps {
 		t.Errorf("make push would run:\n%s", got)
 	}
