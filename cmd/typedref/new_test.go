@@ -62,7 +62,8 @@ resources:
 		},
 		"package/crds/t.m.crossplane.io_providerconfigs.yaml": {"required: - apiTokenSecretRef", "tokenUrl: type: string"},
 		"docs/api/t.t.m.crossplane.io/server.md": {
-			"| `networkId` | integer, **required** | Where it runs. |", "| `networkIdRef` | reference |", "examples-generated/namespaced/t/server.yaml",
+			"| `networkId` | integer, **required** | Where it runs. |", "| `networkIdRef` | reference |",
+			"examples-generated/namespaced/t/server.yaml",
 		},
 		"docs/api/t.m.crossplane.io/providerconfig.md":             {"| `apiTokenSecretRef` | Secret key, **required** |"},
 		"examples-generated/namespaced/t/server.yaml":              {"networkIdRef: name: example"},

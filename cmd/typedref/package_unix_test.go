@@ -41,7 +41,8 @@ const (
 func smallProvider(t *testing.T, source string, saved func(string) string) workspace {
 	w := workspace{t, t.TempDir()}
 	for file, text := range map[string]string{
-		"typedref.yaml":                "prefix: t\nmodule: example.com/t\nresources: {t_note: }\nplugin: {version: 1.2.3, source: '" + source + "'}\n",
+		"typedref.yaml": "prefix: t\nmodule: example.com/t\nresources: {t_note: }\n" +
+			"plugin: {version: 1.2.3, source: '" + source + "'}\n",
 		"package/crossplane.yaml":      meta,
 		"package/crds/notes.yaml":      noteCRD,
 		"examples-generated/note.yaml": "apiVersion: t.example.com/v1\nkind: Note\n",
@@ -215,7 +216,8 @@ func buildsOnABase(w workspace) {
 	if files["usr/lib/ld.so"] != "loader" || files["etc/passwd"] != "the base's" || files["etc/ssl/certs/ca-certificates.crt"] == "" {
 		w.Errorf("the image has %q", slices.Sorted(maps.Keys(files)))
 	}
-	if got := fmt.Sprint(config.Env, config.Cmd, config.User); got != "[TZ=UTC HOME=/tmp TERRAFORM_NATIVE_PROVIDER_PATH=/plugin] []65532:65532" {
+	got := fmt.Sprint(config.Env, config.Cmd, config.User)
+	if got != "[TZ=UTC HOME=/tmp TERRAFORM_NATIVE_PROVIDER_PATH=/plugin] []65532:65532" {
 		w.Errorf("it starts with %s", got)
 	}
 }

@@ -36,10 +36,10 @@ func runTry(ctx context.Context, args []string, std streams) error {
 
 	return try.Run(ctx, try.Config{Root: place.Root, Plugin: place.Path(), Progress: line, Started: func() {
 		in := func(name string) string { return progress.Quote(filepath.Join(place.Root, name)) }
-		fmt.Fprintf(std.out, "The provider runs on an API server of its own, and logs to %s.\n"+
+		fmt.Fprintf(std.out, "The provider runs on an API server of its own, and logs to %s. Use it from another terminal.\n"+
 			"Ctrl-C ends both, and forgets every object. Delete those first, or what they made stays at the vendor.\n", try.Log)
 		progress.Next(std.out,
 			progress.Command{Line: "export KUBECONFIG=" + in(try.Kubeconfig) + ` PATH="$PATH":` + in(try.Dir)},
-			progress.Command{Line: "kubectl api-resources --categories managed", Why: "in another terminal; " + layout.Examples + " has one of each"})
+			progress.Command{Line: "kubectl api-resources --categories managed", Why: layout.Examples + " has one of each"})
 	}})
 }

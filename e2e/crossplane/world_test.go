@@ -57,7 +57,8 @@ func start(t *testing.T) *world {
 
 	source := strings.TrimSpace(rig.Go(t, rig.Path("e2e"), "list", "-m", "-f", "{{.Dir}}", "github.com/crossplane/crossplane/v2"))
 	chart := testmod.Run(t, source, rig.Program(t, "helm"), "template", "crossplane", filepath.Join("cluster", "charts", "crossplane"),
-		"--namespace", system, "--set-json", "provider.defaultActivations=[]", "--set", "metrics.enabled=true,metrics.port=8070,readiness.port=8071",
+		"--namespace", system, "--set-json", "provider.defaultActivations=[]",
+		"--set", "metrics.enabled=true,metrics.port=8070,readiness.port=8071",
 		"--set", "webhooks.enabled=false") // They would take the function's port.
 	w.Apply(t, "apiVersion: v1\nkind: Namespace\nmetadata: {name: "+system+"}")
 	_, err := w.Kubectl(chart, "apply", "--filename=-")

@@ -39,7 +39,7 @@ func Write(ctx context.Context, root string) (kinds int, _ error) {
 	if err != nil {
 		return 0, err
 	}
-	old, err := tree.ReadAll(filepath.Join(root, Dir), func(name string, isDir bool) bool { return !isDir && path.Ext(name) != ".md" })
+	old, err := tree.ReadAll(filepath.Join(root, Dir), unlessEnding(".md"))
 	if err != nil {
 		return 0, err
 	}
@@ -108,6 +108,11 @@ func render(ctx context.Context, root string) (tree.Files, error) {
 		pages[path.Join(Dir, e.file())] = e.page
 	}
 	return pages, nil
+}
+
+// unlessEnding picks the files that a listing is to skip.
+func unlessEnding(extension string) func(name string, isDir bool) bool {
+	return func(name string, isDir bool) bool { return !isDir && path.Ext(name) != extension }
 }
 
 func readText(file string) ([]byte, error) {

@@ -1,7 +1,6 @@
 package apidocs
 
 import (
-	"path"
 	"path/filepath"
 	"regexp"
 
@@ -78,7 +77,7 @@ type typeOf struct {
 
 // findExamples returns the file whose first manifest is of each type.
 func findExamples(root string) (map[typeOf]string, error) {
-	names, _, err := tree.List(root, []string{layout.Examples}, func(name string, isDir bool) bool { return !isDir && path.Ext(name) != ".yaml" })
+	names, _, err := tree.List(root, []string{layout.Examples}, unlessEnding(".yaml"))
 	if err != nil {
 		return nil, err
 	}

@@ -112,23 +112,24 @@ func writeRules(page *bytes.Buffer, spec schema) {
 	}
 }
 
+// introduction has ' for each backtick.
 const introduction = mark + `
 
 # API reference
 
-A field below a list has ` + "`[]`" + ` in its path, and one below a map ` + "`{}`" + `. A required field of an optional block is
-needed only with that block. Three types recur, and ` + "`kubectl explain`" + ` has their other keys:
+A field below a list has '[]' in its path, and one below a map '{}'. A required field of an optional block is
+needed only with that block. Three types recur, and 'kubectl explain' has their other keys:
 
 | Type | Example | Gives a field |
 |---|---|---|
-| reference | ` + "`{name: other}`" + ` | Its value from the object of that name |
-| selector | ` + "`{matchLabels: {team: search}}`" + ` | Its value from an object with those labels |
-| Secret key | ` + "`{name: passwords, key: admin}`" + ` | Its value from a Secret. A kind that is in no namespace adds ` + "`namespace`" + ` |
+| reference | '{name: other}' | Its value from the object of that name |
+| selector | '{matchLabels: {team: search}}' | Its value from an object with those labels |
+| Secret key | '{name: passwords, key: admin}' | Its value from a Secret. A kind that is in no namespace adds 'namespace' |
 `
 
 func index(entries []entry) []byte {
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.group, b.group), cmp.Compare(a.kind, b.kind)) })
-	page := bytes.NewBufferString(introduction)
+	page := bytes.NewBufferString(strings.ReplaceAll(introduction, "'", "`"))
 	for i, e := range entries {
 		if i == 0 || entries[i-1].group != e.group {
 			fmt.Fprintf(page, "\n## %s\n\n| Kind | Is in |\n|---|---|\n", e.group)
