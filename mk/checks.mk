@@ -41,7 +41,7 @@ e2e: ## Run providers on a real API server (E2E='-v ./datadog' picks tests)
 		TestSafety/upjet/(killed|down|upgraded) TestWhatPassesPlanInstalls/seed_1 TestStoredConfigsKeepTheirSettings)
 
 e2e-package: ## Have the real Crossplane install a provider's package, and run the tutorial
-	PACKAGED=1 e2e/run -tags=packaged $(or $(E2E),./crossplane ./tutorial)
+	PACKAGED=1 e2e/run -tags=packaged $(or $(E2E),./crossplane ./tutorial -skip OfAThousand)
 
 .PHONY: big-plugins
 big-plugins: ## Have the aws, google and azurerm plugins validate each kind's example

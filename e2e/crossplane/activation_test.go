@@ -1,0 +1,101 @@
+//go:build packaged
+
+package crossplane
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/typedref/typedref/e2e/rig"
+	"github.com/typedref/typedref/internal/project"
+	"github.com/typedref/typedref/internal/testkit/testmod"
+)
+
+// tenResources are what a small team might use of Azure. No object is made, so the plugin is never configured.
+const tenResources = `azurerm_resource_group azurerm_virtual_network azurerm_subnet azurerm_network_security_group azurerm_public_ip
+	azurerm_storage_account azurerm_key_vault azurerm_kubernetes_cluster azurerm_postgresql_flexible_server azurerm_dns_zone`
+
+// TestTenKindsOfAThousand compares a provider of a whole plugin with one that has only the kinds that are active.
+func TestTenKindsOfAThousand(t *testing.T) {
+	both, inside := rig.Isolate(t, func() string {
+		whole, config := newProvider(t, "whole", "azurerm"), t.TempDir()
+		testmod.Write(t, config, project.ConfigFile, tenOf(t, whole))
+		return whole + "\n" + newProvider(t, "ten", "azurerm", "--config", filepath.Join(config, project.ConfigFile))
+	})
+	if !inside {
+		return
+	}
+
+	whole, ten, _ := strings.Cut(both, "\n")
+	var active []string
+	for _, name := range crdsOf(t, ten) {
+		if !strings.Contains(name, "providerconfig") {
+			active = append(active, name)
+		}
+	}
+	if len(active) != 10 || len(crdsOf(t, whole)) < 1000 {
+		t.Fatalf("%d kinds are to be active, of %d", len(active), len(crdsOf(t, whole)))
+	}
+	for _, dir := range []string{ten, whole} {
+		t.Run(filepath.Base(dir), func(t *testing.T) { measure(t, dir, active) })
+	}
+}
+
+// tenOf returns a config that names them as a repository does.
+func tenOf(t *testing.T, dir string) string {
+	whole, err := project.ReadConfig(filepath.Join(dir, project.ConfigFile))
+	rig.Must(t, err)
+	config := fmt.Sprintf("prefix: %s\nmodule: example.com/provider-ten\nresources:\n", whole.Prefix)
+	for name := range strings.FieldsSeq(tenResources) {
+		config += fmt.Sprintf("  %s: {kind: %s, shortGroup: %q}\n", name, whole.Resources[name].Kind, *whole.Resources[name].ShortGroup)
+	}
+	return config
+}
+
+func crdsOf(t *testing.T, dir string) (names []string) {
+	files, err := filepath.Glob(filepath.Join(dir, "package", "crds", "*.yaml"))
+	rig.Must(t, err)
+	for _, file := range files {
+		names = append(names, regexp.MustCompile(`(.*)_(.*)\.yaml`).ReplaceAllString(filepath.Base(file), "$2.$1"))
+	}
+	return names
+}
+
+func measure(t *testing.T, dir string, active []string) {
+	w := start(t)
+	_, revision := w.install(t, dir, "v0.1.0", w.pushBase(t))
+	// Crossplane stores a definition of each kind, which on a small machine outlasts the rig's patience.
+	for deadline := time.Now().Add(10 * rig.Patience); ; time.Sleep(5 * time.Second) {
+		err := rig.HasCondition(revision.Get(t), "RevisionHealthy", "True")
+		if err == nil {
+			break
+		} else if time.Now().After(deadline) {
+			t.Fatal(err, revision.Field(t, "status.conditions"))
+		}
+	}
+
+	w.activate(t, active...)
+	p := w.runProvider(t, revision)
+	w.waitWatches(t, p, active...)
+
+	// By then it has collected its garbage, since Go does so every two minutes, and has started any watch that it would.
+	time.Sleep(2*time.Minute + 30*time.Second)
+	for _, kind := range w.waitKinds(t, p, active...) {
+		t.Errorf("the provider watches %s, which is not active", kind)
+	}
+	served, controllers := rig.Metrics(t, providerMetrics), 0
+	for name := range served {
+		if strings.HasPrefix(name, `controller_runtime_max_concurrent_reconciles{controller="managed/`) {
+			controllers++
+		}
+	}
+	if controllers != len(active) {
+		t.Errorf("%d kinds have a controller", controllers)
+	}
+	t.Logf("%d CRDs in the package: %.0f goroutines, %.0f MB of heap, %.0f MB resident, %s of CPU", len(crdsOf(t, dir)),
+		served["go_goroutines"], served["go_memstats_heap_alloc_bytes"]/1e6, served["process_resident_memory_bytes"]/1e6, p.CPU())
+}
