@@ -3,7 +3,11 @@
 package crossplane
 
 import (
+	"encoding/pem"
 	"fmt"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"path/filepath"
 	"testing"
 
@@ -43,17 +47,34 @@ func TestAnImageWithNoBaseRunsReadOnly(t *testing.T) {
 		return
 	}
 	w, vendor := start(t), mock.Datadog(t)
-	w.Object("pkg.crossplane.io/v1beta1", "DeploymentRuntimeConfig", "", "default").JSONPatch(t, `[{"op": "add",
-		"path": "/spec/deploymentTemplate/spec/template/spec/containers/0/securityContext",
-		"value": {"runAsUser": 65532, "runAsGroup": 65532, "readOnlyRootFilesystem": true}}]`)
+	w.Object("pkg.crossplane.io/v1beta1", "DeploymentRuntimeConfig", "", "default").JSONPatch(t, fmt.Sprintf(`[
+		{"op": "add", "path": "%[1]s/volumes", "value": [{"name": "own", "secret": {"secretName": "authority"}}]},
+		{"op": "add", "path": "%[1]s/containers/0/volumeMounts",
+			"value": [{"name": "own", "subPath": "own.pem", "mountPath": "/etc/ssl/certs/own.pem"}]},
+		{"op": "add", "path": "%[1]s/containers/0/securityContext",
+			"value": {"runAsUser": 65532, "runAsGroup": 65532, "readOnlyRootFilesystem": true}}]`, "/spec/deploymentTemplate/spec/template/spec"))
+	address := w.behindTLS(t, vendor.URL)
 
 	_, revision := w.install(t, dir, "v0.1.0")
 	w.activate(t, "monitors.datadog.m.crossplane.io")
 	w.runProvider(t, revision)
 
-	latency := w.Apply(t, fmt.Sprintf(monitor, vendor.URL))[2]
+	latency := w.Apply(t, fmt.Sprintf(monitor, address))[2]
 	latency.WaitReady(t)
 	if got := vendor.Field("monitor", latency.ExternalName(t), "name"); got == "" {
 		t.Error("Datadog has no monitor")
 	}
+}
+
+// behindTLS returns another address of a server, whose certificate is in the Secret authority.
+func (w *world) behindTLS(t *testing.T, address string) string {
+	plain, err := url.Parse(address)
+	rig.Must(t, err)
+	server := httptest.NewTLSServer(httputil.NewSingleHostReverseProxy(plain))
+	t.Cleanup(server.Close)
+
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+	w.Create(t, fmt.Sprintf("apiVersion: v1\nkind: Secret\nmetadata: {name: authority, namespace: %s}\nstringData: {own.pem: %q}",
+		system, certificate))
+	return server.URL
 }

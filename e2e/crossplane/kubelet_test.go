@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -95,7 +96,7 @@ func (w *world) sandbox(t *testing.T, d *appsv1.Deployment, c corev1.Container, 
 	for _, mount := range c.VolumeMounts {
 		volumes := d.Spec.Template.Spec.Volumes
 		volume := volumes[slices.IndexFunc(volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })]
-		args = append(args, "--bind", w.fill(t, volume), mount.MountPath)
+		args = append(args, "--bind", filepath.Join(w.fill(t, volume), mount.SubPath), mount.MountPath)
 	}
 	if security.ReadOnlyRootFilesystem != nil && *security.ReadOnlyRootFilesystem {
 		args = append(args, "--remount-ro", "/")

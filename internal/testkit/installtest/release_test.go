@@ -86,8 +86,9 @@ func adoptWith(t *testing.T, typedref string) string {
 	dir := t.TempDir()
 	upjets := strings.NewReplacer(
 		modulePath, "github.com/crossplane/upjet/v2", `".", pipeline.WithCRDs()`, "os.Args[1]", "import (", "import (\n\t\"os\"\n")
+	// With our requirements, the build cache serves.
 	for name, text := range map[string]string{
-		"go.mod":                  "module example.com/t\n\ngo 1.26.0\n\nrequire github.com/crossplane/upjet/v2 v2.5.1\n",
+		"go.mod":                  strings.Replace(testmod.Read(t, corpus.Checkout(), "go.mod"), modulePath, "example.com/t", 1),
 		"Makefile":                "generate:\n\tgo generate -tags generate ./apis\n",
 		"apis/generate.go":        "//go:build generate\n\n//go:generate go run ../cmd/generator/main.go ..\n\npackage apis\n",
 		"cmd/generator/main.go":   upjets.Replace(fmt.Sprintf(generator, schema, "v1alpha1", []string{})),
