@@ -23,6 +23,7 @@ const tenResources = `azurerm_resource_group azurerm_virtual_network azurerm_sub
 func TestTenKindsOfAThousand(t *testing.T) {
 	both, inside := rig.Isolate(t, func() string {
 		whole, config := newProvider(t, "whole", "azurerm"), t.TempDir()
+		mergeControllers(t, whole)
 		testmod.Write(t, config, project.ConfigFile, tenOf(t, whole))
 		return whole + "\n" + newProvider(t, "ten", "azurerm", "--config", filepath.Join(config, project.ConfigFile))
 	})
@@ -40,9 +41,25 @@ func TestTenKindsOfAThousand(t *testing.T) {
 	if len(active) != 10 || len(crdsOf(t, whole)) < 1000 {
 		t.Fatalf("%d kinds are to be active, of %d", len(active), len(crdsOf(t, whole)))
 	}
-	for _, dir := range []string{ten, whole} {
+	for _, dir := range []string{whole, ten} {
 		t.Run(filepath.Base(dir), func(t *testing.T) { measure(t, dir, active) })
 	}
+}
+
+// mergeControllers puts them all into one Go package. In a package each, as they are generated, this many take an hour to compile.
+func mergeControllers(t *testing.T, dir string) {
+	const controllers = "internal/controller/namespaced/"
+	setup := testmod.Read(t, dir, controllers+"zz_setup.go")
+	imports := regexp.MustCompile(`(?m)^\t(\w+) "example.com/[^/]+/(` + controllers + `.+)"\n`)
+	clause, function := regexp.MustCompile(`(?m)^package \w+`), regexp.MustCompile(`\b(Setup\w*\()`)
+
+	for _, match := range imports.FindAllStringSubmatch(setup, -1) {
+		name, source := match[1], testmod.Read(t, dir, match[2]+"/zz_controller.go")
+		source = function.ReplaceAllString(clause.ReplaceAllString(source, "package controller"), name+"_$1")
+		testmod.Write(t, dir, controllers+name+"_controller.go", source)
+	}
+	setup = regexp.MustCompile(`(\w)\.(Setup\w*,)`).ReplaceAllString(imports.ReplaceAllString(setup, ""), "${1}_$2")
+	testmod.Write(t, dir, controllers+"zz_setup.go", setup)
 }
 
 // tenOf returns a config that names them as a repository does.
