@@ -96,7 +96,7 @@ func measure(t *testing.T, dir string, active []string) {
 	}
 
 	w.activate(t, active...)
-	p := w.runProvider(t, revision)
+	p := w.runProvider(t, revision, active...)
 	w.waitWatches(t, p, active...)
 
 	// By then it has collected its garbage, since Go does so every two minutes, and has started any watch that it would.

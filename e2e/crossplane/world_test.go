@@ -52,7 +52,8 @@ func start(t *testing.T) *world {
 	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
 	t.Cleanup(server.Close)
 	t.Setenv("DOCKER_CONFIG", t.TempDir())
-	w := &world{rig.Start(t, "--authorization-mode=RBAC"), server.Listener.Addr().String()}
+	// With no watch cache, a compaction would end every quiet watch of a long test.
+	w := &world{rig.Start(t, "--authorization-mode=RBAC", "--etcd-compaction-interval=0"), server.Listener.Addr().String()}
 	w.CollectGarbage(t, "clusterrole-aggregation-controller")
 
 	source := strings.TrimSpace(rig.Go(t, rig.Path("e2e"), "list", "-m", "-f", "{{.Dir}}", "github.com/crossplane/crossplane/v2"))
@@ -85,7 +86,8 @@ func (w *world) install(t *testing.T, dir, tag string, variables ...string) (pro
 	t.Helper()
 	image := w.registry + "/acme/" + filepath.Base(dir) + ":" + tag
 	out := testmod.Run(t, dir, "make", append(variables, "--no-print-directory", "push", "IMAGE="+image)...)
-	provider = w.Apply(t, out[strings.Index(out, "apiVersion:"):])[0]
+	_, manifest, _ := strings.Cut(out, "apiVersion:")
+	provider = w.Apply(t, "apiVersion:"+manifest)[0]
 	provider.WaitField(t, "status.currentIdentifier", provider.Field(t, "spec.package"))
 
 	name := strings.Trim(provider.Field(t, "status.currentRevision"), `"`)
@@ -102,10 +104,12 @@ func (w *world) activate(t *testing.T, crds ...string) {
 }
 
 // runProvider starts a revision's pod, once that has its rights. A kubelet would start it again until then.
-func (w *world) runProvider(t *testing.T, revision rig.Object) pod {
+func (w *world) runProvider(t *testing.T, revision rig.Object, active ...string) pod {
 	t.Helper()
 	d := w.deployment(t, revision.Name)
-	w.waitAllowed(t, "system:serviceaccount:"+system+":"+d.Spec.Template.Spec.ServiceAccountName, "watch", "customresourcedefinitions")
+	for _, kind := range append(active, "customresourcedefinitions") {
+		w.waitAllowed(t, "system:serviceaccount:"+system+":"+d.Spec.Template.Spec.ServiceAccountName, "watch", kind)
+	}
 
 	// A pod has no address of its own here, so it serves at its Service's.
 	c := &d.Spec.Template.Spec.Containers[0]

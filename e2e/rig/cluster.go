@@ -81,7 +81,7 @@ func Start(t testing.TB, flags ...string) *Cluster {
 // Install the CRDs first: it looks for new kinds only twice a minute.
 func (c *Cluster) CollectGarbage(t testing.TB, others ...string) {
 	t.Helper()
-	controllers := append(others, "garbage-collector-controller", "namespace-controller")
+	controllers := append([]string{"garbage-collector-controller", "namespace-controller"}, others...)
 	startProcess(t, Program(t, "kube-controller-manager"), nil, "--kubeconfig="+c.Kubeconfig,
 		"--controllers="+strings.Join(controllers, ","), "--leader-elect=false", "--secure-port=0")
 }
