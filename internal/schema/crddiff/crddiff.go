@@ -112,8 +112,10 @@ func union[V any](a, b map[string]V) []string {
 }
 
 func (d *differ) compareSpecs(was, is *apix.CustomResourceDefinitionSpec) {
-	if was.Scope != is.Scope || !reflect.DeepEqual(was.Names, is.Names) {
-		d.add(Unreadable, "", "its scope or its names changed")
+	if was.Scope != is.Scope || was.Names.Kind != is.Names.Kind {
+		d.add(Unreadable, "", "its scope or its kind changed")
+	} else if !reflect.DeepEqual(was.Names, is.Names) {
+		d.add(Misleads, "", "its categories or its other names changed")
 	}
 	if !reflect.DeepEqual(was.Conversion, is.Conversion) {
 		d.add(Unreadable.when(was.Conversion != nil && is.Conversion == nil), "", "its spec.conversion changed")

@@ -15,11 +15,14 @@ const (
 	Loses
 	// Unreadable is for stored objects that can no longer be read.
 	Unreadable
+	// Endangers is for stored objects whose provider may now change or delete what it had to leave alone.
+	Endangers
 )
 
 func (h Harm) String() string {
 	return [...]string{
 		"nothing breaks", "clients read something else", "manifests are refused", "stored values are lost", "stored objects cannot be read",
+		"protected objects can be changed or deleted at the vendor",
 	}[h]
 }
 

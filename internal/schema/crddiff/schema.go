@@ -39,7 +39,7 @@ func (d *differ) compareSchemas(path string, was, is apix.JSONSchemaProps) {
 		d.compareSchemas(below(path, name), a, b)
 	}
 	d.compareElements(path, was, is)
-	d.compareRules(path, was.XValidations, is.XValidations)
+	d.compareRules(path, was, is)
 	d.compareKeywords(path, keywords(was), keywords(is))
 }
 
@@ -69,7 +69,10 @@ func harmOfRetyping(was, is string) Harm {
 }
 
 func harmOfRemoving(path string) Harm {
-	if strings.HasPrefix(path, "status") {
+	switch {
+	case slices.Contains([]string{"spec.managementPolicy", "spec.managementPolicies", "spec.deletionPolicy"}, path):
+		return Endangers
+	case strings.HasPrefix(path+".", "status."):
 		return Misleads
 	}
 	return Loses
@@ -78,10 +81,24 @@ func harmOfRemoving(path string) Harm {
 // requiredBy returns the field of one of upjet's rules for a required argument.
 func requiredBy(r apix.ValidationRule) (path string, ok bool) {
 	path, _, ok = strings.Cut(r.Message, " is a required parameter")
+	// Before v1, upjet gave only the name.
+	if strings.Contains(r.Rule, "has(self.forProvider."+path+")") {
+		path = "spec.forProvider." + path
+	}
 	return path, ok
 }
 
-func (d *differ) compareRules(path string, was, is apix.ValidationRules) {
+// requires reports whether the schema at a path itself requires a field below it.
+func requires(s apix.JSONSchemaProps, path, field string) bool {
+	steps := strings.Split(strings.TrimPrefix(field, path+"."), ".")
+	for _, step := range steps[:len(steps)-1] {
+		s = s.Properties[step]
+	}
+	return slices.Contains(s.Required, steps[len(steps)-1])
+}
+
+func (d *differ) compareRules(path string, before, after apix.JSONSchemaProps) {
+	was, is := before.XValidations, after.XValidations
 	lacks := func(rules apix.ValidationRules, r apix.ValidationRule) bool {
 		field, required := requiredBy(r)
 		return !slices.ContainsFunc(rules, func(other apix.ValidationRule) bool {
@@ -91,7 +108,7 @@ func (d *differ) compareRules(path string, was, is apix.ValidationRules) {
 	}
 	for _, r := range is {
 		switch field, required := requiredBy(r); {
-		case !lacks(was, r):
+		case !lacks(was, r), required && requires(before, path, field):
 		case required:
 			d.add(Refuses, field, "now required")
 		default:
@@ -134,6 +151,8 @@ func (d *differ) compareKeywords(path string, was, is map[string]json.RawMessage
 		case bytes.Equal(a, b):
 		case b == nil:
 			d.add(Misleads.when(k == "default" || k == "nullable" || strings.HasPrefix(k, "x-")), path, "lost %s: %s", k, a)
+		case a == nil && path == "status.conditions" && strings.HasPrefix(k, "x-kubernetes-list-"):
+			d.add(Harmless, path, "gained %s: %s", k, b) // There has always been one of each type.
 		case a == nil:
 			// How a map merges refuses no manifest.
 			d.add(Refuses.when(k != "x-kubernetes-map-type" && k != "nullable"), path, "gained %s: %s", k, b)
