@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -20,7 +22,13 @@ func sameCRDs(b *bench) error {
 		if err != nil {
 			return "", err
 		}
-		if err := execute(stock.upjet(in), stock.controllerGen(), ours.generate(in, "--keep-float64")); err != nil {
+		if err := execute(stock.upjet(in)); err != nil {
+			return "", err
+		}
+		if err := stock.relaxSecrets(); err != nil {
+			return "", err
+		}
+		if err := execute(stock.controllerGen(), ours.generate(in, "--keep-float64")); err != nil {
 			return "", err
 		}
 		want, err := stock.digests(controllerGens)
@@ -29,6 +37,17 @@ func sameCRDs(b *bench) error {
 		}
 		return fmt.Sprintf("%d CRDs and deepcopy files are the stock chain's", len(want)), ours.holds(controllerGens, want)
 	})
+}
+
+// relaxSecrets makes the one difference that is meant: initProvider requires no Secret.
+// In forProvider a marker decides that, and not the tag.
+func (m module) relaxSecrets() error {
+	var failure error
+	err := m.each(func(name string) bool { return strings.HasSuffix(name, "_types.go") }, func(name string, src []byte) {
+		relaxed := bytes.ReplaceAll(src, []byte(`SecretRef" tf:"-"`), []byte(`SecretRef,omitempty" tf:"-"`))
+		failure = cmp.Or(failure, write(m.root, name, relaxed))
+	})
+	return cmp.Or(err, failure)
 }
 
 // stockAfter checks that a provider which still runs controller-gen, angryjet

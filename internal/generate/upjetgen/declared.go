@@ -52,7 +52,7 @@ func allowReferences(all structs, gen tjtypes.Generated) {
 		for _, s := range all.reachable(root) {
 			for _, f := range s.fields {
 				f.comment = strings.Replace(f.comment, "// +kubebuilder:validation:Required\n", optionalLine, 1)
-				if strings.HasSuffix(f.name, "SecretRef") && strings.Contains(f.tag, `tf:"-"`) && !strings.Contains(f.tag, "omitempty") {
+				if f.isRequiredSecret() {
 					omitWhenUnset(f)
 				}
 			}

@@ -43,6 +43,7 @@ func (g *Generator) types(out *Output, name string, r *config.Resource, pkg *got
 	} else if g.ManifestReferences {
 		warnings = append(warnings, "it gets no spec.references, since an older API version lacks them: remove that version to have them")
 	}
+	relaxInitialSecrets(all, gen)
 	for _, w := range warnings {
 		out.Diagnostics = append(out.Diagnostics, reference.Diagnostic{Severity: reference.Warning, Resource: name, Message: w})
 	}
