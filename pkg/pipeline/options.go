@@ -3,6 +3,7 @@ package pipeline
 import (
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
@@ -24,6 +25,7 @@ type settings struct {
 
 func newSettings(cluster, namespaced *config.Provider, rootDir string, opts []Option) settings {
 	s := settings{Config: generate.Config{Cluster: cluster, Namespaced: namespaced, Root: rootDir}, output: os.Stdout}
+	s.PlanOptions = []reference.Option{reference.WithSource(os.DirFS(filepath.Clean(rootDir)))}
 	s.AddEnvironment()
 	for _, o := range opts {
 		if o.apply != nil {

@@ -85,7 +85,9 @@ func NewPlan(provider *config.Provider, opts ...Option) *Plan {
 	p.checkIntegers()
 	ofReferences := p.chooseTypes()
 	fields, retypes := p.settledFields()
-	plan := &Plan{fields: fields, retypes: append(ofReferences, retypes...), diagnostics: p.diagnostics}
+	retypes = append(ofReferences, retypes...)
+	p.checkExtractors(retypes)
+	plan := &Plan{fields: fields, retypes: retypes, diagnostics: p.diagnostics}
 	for _, d := range p.drafts {
 		plan.bindings = append(plan.bindings, d.Binding)
 	}

@@ -18,6 +18,8 @@ type planner struct {
 	idNames      bool
 	dropped      Severity
 	goTypeExists func(from *config.Resource, typePath string) bool
+	// code is nil when the provider's Go source is not known.
+	code *moduleSource
 
 	provider  *config.Provider
 	names     []string

@@ -22,6 +22,8 @@ type source struct {
 	pieces []string
 	// upjets is set when one of upjet's extractors names the attribute.
 	upjets bool
+	// custom has a Call when a function of the author's reads the value.
+	custom refspec.Extractor
 }
 
 // A value is one thing that is read from a target.
@@ -71,7 +73,7 @@ func readSource(at *site, to *resource, spec refspec.Source) source {
 				"set attribute on the reference, or `externalName: {attribute: …}` on %[1]s", to.name)
 		}
 	case extractor.Reads == refspec.ReadsCustom:
-		src.values = []value{{name: "custom", reads: refspec.ReadsCustom}}
+		src.values, src.custom = []value{{name: "custom", reads: refspec.ReadsCustom}}, extractor
 	default:
 		src.upjets = true
 		src.values = []value{readAttribute(src.reporter(at), to, extractor.Attribute, extractor.Reads)}
