@@ -10,10 +10,11 @@ import (
 )
 
 func runAdopt(ctx context.Context, args []string, std streams) error {
-	f := newBareFlags("adopt", "[--dry-run] [--replace CHECKOUT] [--output table|json]")
+	f := newBareFlags("adopt", "[--dry-run] [--replace CHECKOUT] [--without-fork] [--output table|json]")
 	c := adopt.Config{Dir: ".", Progress: std.err, Trap: trapSignals}
 	f.BoolVar(&c.DryRun, "dry-run", false, "write nothing, and report what would change")
 	f.StringVar(&c.Replace, "replace", "", "a checkout of typedref, for go.mod to point at")
+	f.BoolVar(&c.WithoutFork, "without-fork", false, "leave a fork of upjet or crossplane-runtime behind")
 	output := f.choice("output", "the report's format", "table", "json")
 	if err := f.parse(args, std); err != nil {
 		return err

@@ -1,14 +1,16 @@
 // Package adopt moves a published provider onto typedref.
 //
 //   - checkout.go reads the repository, and at the end writes to it.
-//   - Package rewrite moves the Go source, steps.go trims go:generate, and
-//     module.go and toolchain.go raise the versions.
+//   - Package rewrite moves the Go source, steps.go and cleaners.go trim go:generate,
+//     and module.go, fork.go and toolchain.go raise the versions.
+//   - policy.go keeps what protects stored objects.
 //   - scratch.go regenerates and compiles a copy, so a dry run knows all that a
-//     real one does, and an interrupted one has changed nothing.
+//     real one does, and an interrupted one has changed nothing. scraper.go gets the docs for it.
 //   - report.go compares the result with the last commit, and print.go prints that.
 package adopt
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"maps"
@@ -29,6 +31,8 @@ type Config struct {
 	// Replace is a checkout of typedref. Without one, Version is downloaded.
 	Replace, Version string
 	DryRun           bool
+	// WithoutFork allows leaving a fork of upjet or of crossplane-runtime behind.
+	WithoutFork bool
 	// Progress is told of each slow step.
 	Progress io.Writer
 	// Trap makes a signal end the context and not the process, until stop is
@@ -41,10 +45,15 @@ type move struct {
 	files      tree.Files
 	did        map[string][]string
 	generators []string
-	// steps are the go:generate lines to run, from the generator's on.
-	steps    []rewrite.Directive
-	problems []rewrite.Problem
-	notes    []string
+	// steps are the go:generate lines to run, from the generator's on, and scrapers those before it.
+	steps, scrapers []rewrite.Directive
+	problems        []rewrite.Problem
+	// toRaise has the versions of tools that are left to the author.
+	toRaise []rewrite.Problem
+	forks   []Fork
+	// externalNames has the resources that the source gives one.
+	externalNames []string
+	notes         []string
 }
 
 func (m *move) set(name string, content []byte, did ...string) {
@@ -66,8 +75,8 @@ func (m *move) pass(option string) {
 	}
 }
 
-// Run adopts typedref. After an error nothing has been written. What the author
-// must mend is no error: it is in the Report, and the rest is written.
+// Run adopts typedref. After an error, such as a failed download, nothing has been written.
+// What the author must mend is no error: it is in the Report, and the rest is written.
 func Run(ctx context.Context, c Config) (*Report, error) {
 	repo, err := openCheckout(c.Dir)
 	if err != nil {
@@ -100,6 +109,9 @@ func Run(ctx context.Context, c Config) (*Report, error) {
 		return nil, err
 	}
 	report, err := newReport(ctx, repo, m, survey, changes)
+	if err == nil {
+		err = checkProtection(report.CRDs)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -121,25 +133,34 @@ func edit(ctx context.Context, c Config, repo *checkout) (*move, error) {
 	if err := mod.checkSupported(); err != nil {
 		return nil, err
 	}
+	forks := mod.leaveForks(ctx, repo.root)
+	if len(forks) > 0 && !c.WithoutFork {
+		return nil, cmp.Or(ctx.Err(), forksError(forks))
+	}
 	source := ownSource(repo.files)
-	moved := rewrite.Module(mod.Module.Mod.Path, source)
+	moved := rewrite.Module(mod.Module.Mod.Path, mod.origin(), source)
 	if len(moved.Generators) == 0 && len(moved.Problems) == 0 {
 		return nil, errors.Errorf("no Go file below %s calls upjet's pipeline.Run: run adopt in a provider that upjet generates", repo.root)
 	}
-	m := &move{files: maps.Clone(repo.files), did: moved.Did, generators: moved.Generators, problems: moved.Problems}
+	m := &move{
+		files: maps.Clone(repo.files), did: moved.Did, generators: moved.Generators, problems: moved.Problems,
+		forks: forks, externalNames: moved.ExternalNames,
+	}
 	for name, content := range moved.Files {
 		m.set(name, content)
 	}
 	if moved.FromUpjet {
 		m.pass("KeepFloat64")
+		m.keepOlderPolicy()
 	}
+	m.removeStoresFromExamples()
 	unused := m.trimSteps(slices.Sorted(maps.Keys(source)))
 	if err := mod.requireTypedref(ctx, c, repo.root, unused); err != nil {
 		return nil, err
 	}
 	m.keepGoimports(mod)
 	m.set("go.mod", mod.bytes(), "required typedref, and the versions that it needs")
-	m.raiseGo(mod.Go.Version)
+	m.raiseTools(mod.Go.Version)
 	return m, nil
 }
 

@@ -5,11 +5,14 @@ package adopt
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/typedref/typedref/internal/testkit/corpus"
 	"github.com/typedref/typedref/internal/testkit/testmod"
 )
 
@@ -18,11 +21,12 @@ const goalsCRD = "package/crds/watch.t.example.com_goals.yaml"
 func TestUpjetV1(t *testing.T) {
 	const integers = "pipeline.Integers(pipeline.FromIDNames())"
 	f := newFixture(t, "v1")
-	wantIn(t, f.adopt(), "upjet: v1.2.0 to v2.", "## CRDs: breaking changes\n\n- the CRD is removed (storeconfigs.t.example.com)",
+	wantIn(t, f.adopt(), "upjet: v1.2.0 to v2.", "the scraper was not run, for want of the Terraform provider's docs (there is no .work/docs",
+		"- the CRD is removed (storeconfigs.t.example.com)",
 		"pass `"+integers+"` in place of `pipeline.KeepFloat64()` at cmd/generator/main.go:12",
 		"\n\n- `t_watch_goal.probe_ids`\n- `t_watch_goal.team_id`\n\n")
 	wantIn(t, f.start("./cmd/provider", "-enable-external-secret-stores=false"), "set up")
-	wantIn(t, f.read("cmd/generator/main.go"), "pipeline.KeepFloat64(), pipeline.WithCRDs())", "!WarnOnDropped")
+	wantIn(t, f.read("cmd/generator/main.go"), "pipeline.KeepFloat64(), pipeline.WithCRDs())", "!WarnOnDropped", "!KeepManagementPolicy")
 	wantIn(t, f.read("go.mod"), "!toolchain", "!crossplane-tools")
 	wantIn(t, f.read("apis/v1beta1/types.go"), "// This comment stays.")
 	testmod.Go(t, f.dir, "list", "-deps", upjetV2+"/cmd/scraper", goimports)
@@ -35,6 +39,92 @@ func TestUpjetV1(t *testing.T) {
 	f.commit()
 	f.edit("cmd/generator/main.go", "pipeline.WithCRDs()", integers+", pipeline.WithCRDs()")
 	wantIn(t, f.run(f.config(), 0), "- `spec.forProvider.teamId`: was number, is integer", "## IDs that are still a float64\n\nNone.")
+}
+
+func TestIntegersBreaksNoExtractorUnseen(t *testing.T) {
+	f := newFixture(t, "extractor")
+	f.run(f.config(), 0)
+	wantIn(t, f.start("./cmd/extract"), `*float64 "12345678" <nil>`)
+	f.commit()
+	f.edit("cmd/generator/main.go", "pipeline.KeepFloat64()", "pipeline.Integers(pipeline.FromIDNames())")
+	f.unchanged(func() {
+		wantIn(t, f.run(f.config(), 1), `its extractor Number("teamId") takes only a float64 at config/extract/extract.go:15`,
+			`accept an int64 there too, or remove the extractor and set the attribute "team_id" on the reference`)
+	})
+
+	f.edit("config/extract/extract.go", "case float64:", "case int64:\nreturn strconv.FormatInt(v, 10)\ncase float64:")
+	f.run(f.config(), 0)
+	wantIn(t, f.start("./cmd/extract"), `*int64 "12345678" <nil>`)
+}
+
+const probeDocs = "---\npage_title: \"t_watch_probe\"\nsubcategory: \"\"\ndescription: |-\n  A probe.\n---\n\n# t_watch_probe\n\n" +
+	"## Argument Reference\n\n* `name` - (Required) What the docs call it.\n"
+
+// publishDocs makes the Terraform provider's repository, for the Makefile to name.
+func publishDocs(f fixture) {
+	docs := fixture{f.T, f.TempDir()}
+	testmod.Write(f, docs.dir, "docs/resources/probe.md", probeDocs)
+	testmod.Run(f, docs.dir, "git", "init", "-q")
+	docs.commit()
+	testmod.Run(f, docs.dir, "git", "-c", "tag.gpgsign=false", "tag", "v1.0.0")
+	testmod.Write(f, f.dir, "Makefile", f.read("Makefile")+"export TERRAFORM_PROVIDER_REPO ?= file://"+filepath.ToSlash(docs.dir)+"\n")
+	f.commit()
+}
+
+func TestUpboundsUpjet(t *testing.T) {
+	f := newFixture(t, "v0")
+	publishDocs(f)
+	report := f.adopt()
+	wantIn(t, f.read("apis/watch/v1alpha1/zz_probe_types.go"), "What the docs call it.")
+	testmod.Write(t, f.dir, ".work/example/t/docs/resources/probe.md", probeDocs)
+	f.unchanged(func() {
+		testmod.Run(t, f.dir, "env", "TERRAFORM_PROVIDER_SOURCE=example/t", "TERRAFORM_DOCS_PATH=docs/resources", "go", "generate", "./...")
+	})
+	wantIn(t, report, "upjet: v0.9.0 to v2.",
+		"## CRDs: breaking changes\n\n### Stored objects cannot be read\n\n- the CRD is removed (storeconfigs.t.example.com)\n\n"+
+			"### Stored values are lost\n\n- `spec.publishConnectionDetailsTo`: removed (probes.watch.t.example.com)\n\n## CRDs: other changes",
+		"- `spec.initProvider.tokenSecretRef`: added (",
+		"## Resolved fields gained\n\n- `apis/watch/v1alpha1.Goal.InitProvider.Owner`\n\n",
+		"## Dead references\n\nThese never worked with plain upjet either.\n\n"+
+			"- `t_old_alarm`: it has a configurator and an external name, and is not in the schema: remove",
+		"- `t_watch_gaol`: it has an external name, and is not in the schema: did you mean \"t_watch_goal\"?\n"+
+			"- `t_watch_left`: it has a configurator, which never runs", "!WarnOnDropped")
+	wantIn(t, f.read("go.mod"), "!upbound/upjet")
+	wantIn(t, f.start("./cmd/provider"), "Beta feature enabled EnableBetaManagementPolicies", "set up")
+
+	// What protected an object still does.
+	wantIn(t, f.read("package/crds/watch.t.example.com_probes.yaml"), "rule: self.managementPolicy == 'ObserveOnly' ||", "!rule: '!(")
+	testmod.Write(t, f.dir, "cmd/policies/main.go", testmod.Read(t, "testdata", "policies.go.txt"))
+	wantIn(t, testmod.Go(t, f.dir, "run", "-mod=mod", "-ldflags=-s -w", "./cmd/policies"),
+		"FullControl true: [create update delete]\nFullControl false: [create update delete]\n"+
+			"OrphanOnDelete true: [create update]\nOrphanOnDelete false: []\nObserveOnly true: []\nObserveOnly false: []\n",
+		"initProvider: {} <nil>")
+
+	const migrate = "migrate --skip-validation"
+	wantIn(t, report, "## Tools to raise by hand", "run `golangci-lint "+migrate+"` with golangci-lint v"+newLinter)
+	wantIn(t, testmod.Read(t, corpus.Checkout(), "hack/golangci-lint"), "version="+newLinter)
+	linter := filepath.Join(corpus.Checkout(), "hack", "golangci-lint")
+	testmod.Run(t, f.dir, linter, strings.Fields(migrate)...)
+	wantIn(t, testmod.Run(t, f.dir, linter, "linters"), "misspell")
+	f.commit()
+	wantIn(t, f.run(f.config(), 0), "!## Tools to raise by hand")
+
+	f.edit("cmd/generator/main.go", "pipeline.KeepManagementPolicy(), ", "")
+	f.refuses("probes.watch.t.example.com would lose spec.managementPolicy", "pass pipeline.KeepManagementPolicy()")
+}
+
+func TestAHandWrittenKindKeepsItsPolicy(t *testing.T) {
+	f := newFixture(t, "handwritten")
+	f.refuses("notes.t.example.com would lose spec.managementPolicy", policyFix)
+
+	_, method, _ := strings.Cut(policyFix, "the method\n")
+	method, _, _ = strings.Cut(method, "\nThen")
+	const file, embedded = "apis/v1beta1/note.go", "xpv1.ResourceSpec `json:\",inline\"`\n"
+	f.edit(file, embedded, embedded+strings.Split(policyFix, "\n")[2]+"\n")
+	f.edit(file, "\n)\n", "\n\"github.com/typedref/typedref/pkg/resolve\"\n)\n"+strings.Replace(method, "*Kind", "*Note", 1)+"\n")
+	f.commit()
+	wantIn(t, f.run(f.config(), 0), "!`spec.managementPolicy`: removed")
+	wantIn(t, f.read("apis/v1beta1/zz_generated.managed.go"), "SetManagementPolicies", "!GetManagementPolicies")
 }
 
 func TestRuntimeV21(t *testing.T) {
@@ -67,12 +157,15 @@ func goesDirect(f fixture, report, setupFile string) {
 
 func TestTodaysRuntime(t *testing.T) {
 	f := newFixture(t, "v2.4")
-	f.adopt()
+	wantIn(t, f.adopt(), "## Resolved fields lost\n\nNone.", "- `apis/watch/v1alpha1.Echo.Goal`", "- the CRD is removed (stale)")
 	wantIn(t, f.read(goalsCRD), "Goal is the patched Schema")
+	wantIn(t, f.read("apis/watch/v1alpha1/zz_generated.managed.go"), "func (mg *Echo) GetCondition")
+	f.unchanged(func() { testmod.Go(t, f.dir, "generate", "-tags=generate", "./apis") })
 
 	// The way back, as docs/maintaining/adopt.md has it.
 	f.edit("cmd/generator/main.go", "github.com/typedref/typedref/pkg/pipeline", upjetV2+"/pkg/pipeline")
 	f.edit("cmd/generator/main.go", ", pipeline.KeepFloat64()", "")
+	f.edit("apis/generate.go", "//go:generate "+onlyMethods+"go run ../cmd/generator/main.go ..\n", "")
 	f.must(os.Remove(filepath.Join(f.dir, "apis/watch/v1alpha1/zz_generated.typedref.go")))
 	tools := t.TempDir()
 	testmod.Go(t, f.dir, "build", "-mod=mod", "-o", tools, goimports)
@@ -92,6 +185,18 @@ func TestAFamily(t *testing.T) {
 	goesDirect(f, report, "internal/controller/zz_watch_setup.go")
 }
 
+func TestGoingOnWithoutAFork(t *testing.T) {
+	f := newFixture(t, "family")
+	testmod.Write(t, f.dir, "go.mod", f.read("go.mod")+"\nreplace "+upjetV2+" => ./fork\n")
+	f.commit()
+	c := f.config()
+	c.WithoutFork = true
+	const told = "## A fork that is left behind\n\nWhat ./fork changes in " + upjetV2 + "@v2.2.0 cannot be read: "
+	wantIn(t, f.run(c, 0), told)
+	wantIn(t, f.read("go.mod"), "!./fork")
+	wantIn(t, f.run(f.config(), 0), told)
+}
+
 func TestWhatIsLeftToTheAuthor(t *testing.T) {
 	f := newFixture(t, "v1")
 	testmod.Write(t, f.dir, "internal/clients/own.go",
@@ -100,21 +205,42 @@ func TestWhatIsLeftToTheAuthor(t *testing.T) {
 	wantIn(t, f.run(f.config(), 1), "- `internal/clients/own.go:5`", "undefined: xpv2.PublishConnectionDetailsTo",
 		"Fix: Crossplane v2 has no external secret stores: delete this code.")
 	f.must(os.Remove(filepath.Join(f.dir, "internal/clients/own.go")))
-	wantIn(t, f.run(f.config(), 0), "the CRD is removed (storeconfigs.t.example.com)")
+	wantIn(t, f.run(f.config(), 0), "the CRD is removed (storeconfigs.t.example.com)", "covers the earlier runs",
+		"- passed KeepFloat64 (`cmd/generator/main.go`)", "- named the usage kind of the ProviderConfig (")
 }
 
 func TestAVersionThatCannotBeHadIsNeverDroppedUnseen(t *testing.T) {
 	const missing = "golang.org/x/telemetry v0.0.0-20990101000000-000000000000"
-	for suffix, problems := range map[string]int{"// indirect": 0, "": 1} {
-		t.Run(suffix, func(t *testing.T) {
-			f := newFixture(t, "family")
-			testmod.Write(t, f.dir, "go.mod", f.read("go.mod")+"\ntool golang.org/x/tools/cmd/goimports\n\nrequire "+missing+" "+suffix+"\n")
-			f.commit()
-			wantIn(t, f.run(f.config(), problems), strings.Replace(missing, " ", "@", 1))
-			if kept := strings.Contains(f.read("go.mod"), missing); kept != (problems == 1) {
-				t.Errorf("go.mod is:\n%s", f.read("go.mod"))
-			}
-		})
+	named := strings.Replace(missing, " ", "@", 1)
+	needing := func(t *testing.T, suffix string) fixture {
+		f := newFixture(t, "family")
+		testmod.Write(t, f.dir, "go.mod", f.read("go.mod")+"\ntool golang.org/x/tools/cmd/goimports\n\nrequire "+missing+suffix+"\n")
+		f.commit()
+		return f
+	}
+	t.Run("indirect", func(t *testing.T) {
+		f := needing(t, " // indirect")
+		wantIn(t, f.run(f.config(), 0), named)
+		wantIn(t, f.read("go.mod"), "!"+missing)
+		wantIn(t, f.run(f.config(), 0), named)
+	})
+	t.Run("direct", func(t *testing.T) { needing(t, "").refuses(named, "nothing was written") })
+}
+
+func TestAFailedDownloadWritesNothing(t *testing.T) {
+	answering := func(status int) *httptest.Server {
+		proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }))
+		t.Cleanup(proxy.Close)
+		return proxy
+	}
+	down := answering(http.StatusOK)
+	down.Close()
+	f := newSerialFixture(t, "v1")
+	t.Setenv("GOMODCACHE", t.TempDir())
+	t.Setenv("GOSUMDB", "off")
+	for _, proxy := range []string{answering(http.StatusBadGateway).URL, answering(http.StatusNotFound).URL, down.URL, "off"} {
+		t.Setenv("GOPROXY", proxy)
+		f.refuses("a module cannot be downloaded, so nothing was written")
 	}
 }
 
@@ -138,8 +264,8 @@ func TestRefusalsWriteNothing(t *testing.T) {
 			f.edit("cmd/generator/main.go", "func main", "// Mine.\nfunc main")
 			testmod.Write(f, f.dir, "NOTES", "This one is in nobody's way.")
 		},
-		"go.mod:16: " + upjetV1 + " is replaced by example.com/fork v1.0.0": func(f fixture, _ *Config, _ func()) {
-			testmod.Write(f, f.dir, "go.mod", f.read("go.mod")+"\n\n\nreplace "+upjetV1+" => example.com/fork v1.0.0\n")
+		"run adopt with --without-fork": func(f fixture, _ *Config, _ func()) {
+			testmod.Write(f, f.dir, "go.mod", f.read("go.mod")+"\nreplace "+upjetV1+" => ./fork\n")
 		},
 		"pass --replace":                func(_ fixture, c *Config, _ func()) { c.Replace = "" },
 		"is not a checkout of typedref": func(f fixture, c *Config, _ func()) { c.Replace = f.dir },

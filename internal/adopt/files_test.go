@@ -14,9 +14,12 @@ import (
 func fixtureFiles(t *testing.T, name string) map[string]string {
 	t.Helper()
 	runtime, upjet, common, scope := runtimeV2, upjetV2, runtimeV2+"/apis/common/v1", ""
+	layers := []string{"common", name}
 	switch name {
-	case "v1":
-		runtime, upjet, common = runtimeV1, upjetV1, runtimeV1+"/apis/common/v1"
+	case "v0", "handwritten":
+		runtime, upjet, common, layers = runtimeV1, upjetV0, runtimeV1+"/apis/common/v1", []string{"common", "v1", "v0", name}
+	case "v1", "extractor":
+		runtime, upjet, common, layers = runtimeV1, upjetV1, runtimeV1+"/apis/common/v1", []string{"common", "v1", name}
 	case "v2.1":
 		scope = "/cluster"
 	case "v2.4":
@@ -24,7 +27,7 @@ func fixtureFiles(t *testing.T, name string) map[string]string {
 	}
 	expand := strings.NewReplacer("RUNTIME", runtime, "UPJET", upjet, "COMMON", common, "SCOPE", scope).Replace
 	files := map[string]string{}
-	for _, layer := range []string{"common", name} {
+	for _, layer := range layers {
 		for _, f := range txtar.Parse([]byte(testmod.Read(t, "testdata", layer+".txtar"))).Files {
 			files[expand(f.Name)] = expand(string(f.Data))
 		}

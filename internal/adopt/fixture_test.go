@@ -4,6 +4,7 @@ package adopt
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -25,6 +26,12 @@ type fixture struct {
 func newFixture(t *testing.T, name string) fixture {
 	t.Helper()
 	t.Parallel()
+	return newSerialFixture(t, name)
+}
+
+// newSerialFixture is for a test that sets the environment.
+func newSerialFixture(t *testing.T, name string) fixture {
+	t.Helper()
 	f := fixture{t, testmod.StableDir(t)}
 	for file, content := range fixtureFiles(t, name) {
 		testmod.Write(t, f.dir, file, content)
@@ -94,8 +101,22 @@ func (f fixture) adopt() string {
 	report := f.run(f.config(), 0)
 	testmod.Go(f, f.dir, "vet", "./...")
 	testmod.Go(f, f.dir, "mod", "tidy", "-diff")
-	f.unchanged(func() { wantIn(f.T, f.run(f.config(), 0), "There was nothing to change.") })
+	f.unchanged(func() {
+		_, edits, _ := strings.Cut(report, "## Edits of hand-written files")
+		edits, _, _ = strings.Cut(edits, "## Notes")
+		_, findings, _ := strings.Cut(report[:strings.Index(report, "## Edits")], "it compiles with its tests.")
+		wantIn(f.T, f.run(f.config(), 0), append(strings.Split(edits, "\n"), "There was nothing to change.", findings)...)
+	})
 	return report
+}
+
+// refuses wants an error, and a tree that is as it was.
+func (f fixture) refuses(parts ...string) {
+	f.Helper()
+	f.unchanged(func() {
+		_, err := Run(f.Context(), f.config())
+		wantIn(f.T, fmt.Sprint(err), parts...)
+	})
 }
 
 // start runs a main as far as the set-up of its controllers.

@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/pkg/errors"
 	"golang.org/x/mod/modfile"
@@ -22,6 +21,7 @@ import (
 )
 
 const (
+	upjetV0   = "github.com/upbound/upjet"
 	upjetV1   = "github.com/crossplane/upjet"
 	upjetV2   = upjetV1 + "/v2"
 	runtimeV1 = "github.com/crossplane/crossplane-runtime"
@@ -57,25 +57,18 @@ func (m module) version(paths ...string) string {
 	return ""
 }
 
+func (m module) isAdopted() bool {
+	return m.version(gomod.Typedref) != "" && m.version(upjetV2) != ""
+}
+
 func (m module) checkSupported() error {
 	switch {
-	case m.version(gomod.Typedref) != "" && m.version(upjetV2) != "":
-		return nil // A fork that is kept from here on is the author's own choice.
-	case m.version("github.com/upbound/upjet", "github.com/crossplane/terrajet") != "":
-		return errors.Errorf("go.mod requires a generator from before upjet v1: move to %s v1 first", upjetV1)
-	case m.version(upjetV2, upjetV1) == "":
-		return errors.Errorf("go.mod does not require upjet: run adopt in a provider that upjet generates")
+	case m.version(upjetV2, upjetV1) != "" || m.renamedUpjet() != nil:
+		return nil
+	case m.version("github.com/crossplane/terrajet") != "":
+		return errors.Errorf("go.mod requires terrajet: move to %s first", upjetV1)
 	}
-	for _, r := range m.Replace {
-		if slices.Contains([]string{upjetV1, upjetV2, runtimeV1, runtimeV2}, r.Old.Path) {
-			return errors.Errorf(
-				"go.mod:%d: %s is replaced by %s, and typedref needs a later upstream release than a fork or a pin is likely to have. "+
-					"Remove the replace, commit, and run adopt again. "+
-					"If you need the fork's changes, rebase them on the version that go.mod then requires, and put the replace back",
-				r.Syntax.Start.Line, r.Old.Path, strings.TrimSpace(r.New.Path+" "+r.New.Version))
-		}
-	}
-	return nil
+	return errors.Errorf("go.mod does not require upjet: run adopt in a provider that upjet generates")
 }
 
 // requireTypedref raises each requirement to typedref's, as the go command
@@ -91,10 +84,13 @@ func (m module) requireTypedref(ctx context.Context, c Config, root string, unus
 			_ = m.DropTool(t.Path)
 		}
 	}
-	wanted := map[string]*modfile.Require{}
+	wanted, isAdopted := map[string]*modfile.Require{}, m.isAdopted()
 	for _, r := range slices.Concat(ours.Require, []*modfile.Require{{Mod: typedref}}) {
 		direct := slices.Contains([]string{gomod.Typedref, upjetV2, runtimeV2, coreAPIs}, r.Mod.Path)
-		wanted[r.Mod.Path] = &modfile.Require{Mod: r.Mod, Indirect: !direct}
+		// What tidying has dropped since an earlier run stays out.
+		if direct || !isAdopted || m.version(r.Mod.Path) != "" {
+			wanted[r.Mod.Path] = &modfile.Require{Mod: r.Mod, Indirect: !direct}
+		}
 	}
 	for _, r := range m.Require {
 		own := &modfile.Require{Mod: r.Mod, Indirect: r.Indirect}
@@ -106,6 +102,7 @@ func (m module) requireTypedref(ctx context.Context, c Config, root string, unus
 		}
 		wanted[r.Mod.Path] = own
 	}
+	delete(wanted, m.origin().Path)
 	delete(wanted, upjetV1)
 	delete(wanted, runtimeV1)
 	if unused(angryjet + "/cmd/angryjet") {
@@ -129,8 +126,8 @@ func (m module) findTypedref(ctx context.Context, c Config, root string) (typedr
 	}
 	var file string
 	typedref = gomodule.Version{Path: gomod.Typedref, Version: cmp.Or(m.version(gomod.Typedref), "v0.0.0")}
-	if i := slices.IndexFunc(m.Replace, func(r *modfile.Replace) bool { return r.Old.Path == gomod.Typedref && r.New.Version == "" }); i >= 0 {
-		file = filepath.Join(anchored(root, m.Replace[i].New.Path), "go.mod")
+	if dir := m.checkoutOfTypedref(root); dir != "" {
+		file = filepath.Join(dir, "go.mod")
 	} else {
 		typedref.Version = cmp.Or(c.Version, m.version(gomod.Typedref))
 		file, err = download(ctx, typedref.Version)
@@ -145,6 +142,16 @@ func (m module) findTypedref(ctx context.Context, c Config, root string) (typedr
 	}
 	ours, err = parseModule(text)
 	return typedref, ours, err
+}
+
+// checkoutOfTypedref returns the folder that go.mod replaces it with, or "".
+func (m module) checkoutOfTypedref(root string) string {
+	for _, r := range m.Replace {
+		if r.Old.Path == gomod.Typedref && r.New.Version == "" {
+			return anchored(root, r.New.Path)
+		}
+	}
+	return ""
 }
 
 // download returns the path of a published version's go.mod.

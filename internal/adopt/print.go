@@ -3,10 +3,14 @@ package adopt
 import (
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/typedref/typedref/internal/adopt/rewrite"
+	"github.com/typedref/typedref/internal/schema/crddiff"
 	"github.com/typedref/typedref/internal/text/spell"
+	"github.com/typedref/typedref/pkg/types/reference"
 )
 
 // A pull request's description has a limit, so harmless lists are cut short.
@@ -26,6 +30,9 @@ func (r *Report) Print(w io.Writer) {
 	default:
 		fmt.Fprintf(w, "%s written, and %d removed.\n", spell.Count(r.Written, "file"), r.Removed)
 	}
+	if r.Resumed {
+		fmt.Fprintln(w, "The rest of this report covers the earlier runs since the last commit too.")
+	}
 	if len(r.Problems) == 0 {
 		fmt.Fprintln(w, "The provider was regenerated, and it compiles with its tests.")
 	}
@@ -35,7 +42,12 @@ func (r *Report) Print(w io.Writer) {
 		}
 	}
 	fmt.Fprintln(w)
-	r.printProblems(w)
+	printProblems(w, "To mend by hand", "Then run `typedref adopt` again.", r.Problems)
+	printProblems(w, "Tools to raise by hand", "The provider builds without that, but its CI may not pass.", r.ToRaise)
+	for _, f := range r.Forks {
+		fmt.Fprintf(w, "\n## A fork that is left behind\n\n%s\n\n", f.summary())
+		list(w, cut(f.Changes))
+	}
 	if r.Generated {
 		r.printCRDs(w)
 		r.printReferences(w)
@@ -47,22 +59,33 @@ func (r *Report) Print(w io.Writer) {
 	}
 }
 
-func (r *Report) printProblems(w io.Writer) {
-	if len(r.Problems) == 0 {
+// printProblems gives a problem once, however many places have it.
+func printProblems(w io.Writer, title, intro string, problems []rewrite.Problem) {
+	if len(problems) == 0 {
 		return
 	}
-	fmt.Fprint(w, "\n## To mend by hand\n\nThen run `typedref adopt` again.\n\n")
-	for _, p := range r.Problems {
-		place := p.File
+	fmt.Fprintf(w, "\n## %s\n\n%s\n\n", title, intro)
+	var distinct []rewrite.Problem
+	places := map[rewrite.Problem][]string{}
+	for _, p := range problems {
+		place, key := p.File, rewrite.Problem{Problem: p.Problem, Fix: p.Fix}
 		if p.Line > 0 {
 			place += fmt.Sprint(":", p.Line)
 		}
-		fmt.Fprintf(w, "- %s\n\n      %s\n\n  Fix: %s.\n", code(place), strings.ReplaceAll(p.Problem, "\n", "\n      "), p.Fix)
+		if places[key] == nil {
+			distinct = append(distinct, key)
+		}
+		places[key] = append(places[key], code(place))
+	}
+	for _, p := range distinct {
+		fmt.Fprintf(w, "- %s\n\n      %s\n\n  Fix: %s.\n",
+			strings.Join(spell.Few(places[p]), ", "), strings.ReplaceAll(p.Problem, "\n", "\n      "), p.Fix)
 	}
 }
 
+// printCRDs has a heading for each harm, and the worst first.
 func (r *Report) printCRDs(w io.Writer) {
-	rows := map[bool][]string{}
+	rows := map[crddiff.Harm][]string{}
 	for _, c := range r.CRDs {
 		where := fmt.Sprintf("%d CRDs", len(c.CRDs))
 		if len(c.CRDs) <= maxNames || c.Path == "" && c.Breaking {
@@ -72,21 +95,33 @@ func (r *Report) printCRDs(w io.Writer) {
 		if c.Path != "" {
 			row = code(c.Path) + ": " + row
 		}
-		rows[c.Breaking] = append(rows[c.Breaking], row)
+		rows[c.Harm] = append(rows[c.Harm], row)
 	}
-	section(w, "CRDs: breaking changes", "", rows[true])
-	section(w, "CRDs: other changes", "", cut(rows[false]))
+	harmless := rows[crddiff.Harmless]
+	delete(rows, crddiff.Harmless)
+	fmt.Fprint(w, "\n## CRDs: breaking changes\n")
+	if len(rows) == 0 {
+		fmt.Fprint(w, "\nNone.\n")
+	}
+	for _, harm := range slices.Backward(slices.Sorted(maps.Keys(rows))) {
+		fmt.Fprintf(w, "\n### %s%s\n\n", strings.ToUpper(harm.String()[:1]), harm.String()[1:])
+		list(w, rows[harm])
+	}
+	section(w, "CRDs: other changes", "", cut(harmless))
 }
 
 func (r *Report) printReferences(w io.Writer) {
 	var dead []string
+	aboutDead := "These never worked with plain upjet either."
 	for _, d := range r.Dead {
-		dead = append(dead, code(d.Resource+"."+d.Path)+": "+d.Message)
+		dead = append(dead, code(strings.TrimSuffix(d.Resource+"."+d.Path, "."))+": "+d.Message)
+	}
+	if slices.ContainsFunc(r.Dead, func(d reference.Diagnostic) bool { return d.Path != "" }) {
+		aboutDead += " Once those on fields are mended, remove `pipeline.WarnOnDropped()`."
 	}
 	section(w, "Resolved fields lost", "", codes(r.Lost))
 	section(w, "Resolved fields gained", "", cut(codes(r.Gained)))
-	section(w, "Dead references",
-		"These never worked with plain upjet either. Once they are mended, remove `pipeline.WarnOnDropped()`.", cut(dead))
+	section(w, "Dead references", aboutDead, cut(dead))
 	section(w, "IDs that are still a float64",
 		"A float64 rounds an ID from 2^53 on, so such an ID is refused. To make them int64, and `integer` in the CRDs, "+r.Mend+".",
 		cut(codes(r.Floats)))
@@ -129,6 +164,10 @@ func section(w io.Writer, title, intro string, rows []string) {
 	} else if intro != "" {
 		fmt.Fprintf(w, "%s\n\n", intro)
 	}
+	list(w, rows)
+}
+
+func list(w io.Writer, rows []string) {
 	for _, row := range rows {
 		fmt.Fprintln(w, "-", row)
 	}

@@ -4,19 +4,20 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/semver"
+
 	"github.com/typedref/typedref/internal/adopt/rewrite"
 	"github.com/typedref/typedref/internal/generate"
-	"github.com/typedref/typedref/internal/repo/layout"
+	"github.com/typedref/typedref/internal/repo/gomod"
 	"github.com/typedref/typedref/internal/repo/tree"
 	"github.com/typedref/typedref/internal/schema/crddiff"
+	"github.com/typedref/typedref/internal/text/spell"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
 
@@ -27,7 +28,12 @@ type Report struct {
 	DryRun bool   `json:"dryRun"`
 	// Problems is what the author has to mend.
 	Problems []rewrite.Problem `json:"problems"`
+	// ToRaise has the versions of tools that the author has to raise. They keep nothing from compiling.
+	ToRaise  []rewrite.Problem `json:"toRaise"`
 	Versions []Version         `json:"versions"`
+	Forks    []Fork            `json:"forks"`
+	// Resumed is set when an earlier run is not committed. All but the two numbers then covers that run too.
+	Resumed bool `json:"resumed"`
 	// Edited has the hand-written files, and the two numbers count all.
 	Edited  []Edit `json:"edited"`
 	Written int    `json:"written"`
@@ -35,10 +41,11 @@ type Report struct {
 	// Generated is false when generation failed. The rest is then empty.
 	Generated bool             `json:"generated"`
 	CRDs      []crddiff.Change `json:"crdChanges"`
-	// Lost and Gained have resolved fields, as folder.Kind.Field.
-	Lost   []string              `json:"resolvedLost"`
-	Gained []string              `json:"resolvedGained"`
-	Dead   reference.Diagnostics `json:"deadReferences"`
+	// Lost and Gained have resolved fields, as folder.Kind.Field or folder.Kind.InitProvider.Field.
+	Lost   []string `json:"resolvedLost"`
+	Gained []string `json:"resolvedGained"`
+	// Dead has references, and with no Path the configuration of resources that are not generated.
+	Dead reference.Diagnostics `json:"deadReferences"`
 	// Floats has the IDs that are still a float64, and Mend says what changes that.
 	Floats []string `json:"floatIDs"`
 	Mend   string   `json:"floatIDsFix"`
@@ -63,25 +70,27 @@ type Edit struct {
 
 func newReport(ctx context.Context, repo *checkout, m *move, survey *generate.Survey, changes []tree.Change) (*Report, error) {
 	r := &Report{
-		Problems: append([]rewrite.Problem{}, m.problems...), Edited: []Edit{}, CRDs: []crddiff.Change{},
-		Lost: []string{}, Gained: []string{}, Dead: reference.Diagnostics{}, Floats: []string{}, OnCLI: []string{},
-		Notes: append([]string{}, m.notes...),
+		Problems: append([]rewrite.Problem{}, m.problems...), ToRaise: append([]rewrite.Problem{}, m.toRaise...), Resumed: repo.underWay,
+		Edited: []Edit{}, CRDs: []crddiff.Change{}, Forks: []Fork{}, Lost: []string{}, Gained: []string{}, Dead: reference.Diagnostics{},
+		Floats: []string{}, OnCLI: []string{}, Notes: append([]string{}, m.notes...),
 	}
 	slices.SortFunc(r.Problems, func(a, b rewrite.Problem) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	for _, c := range changes {
-		if did := m.did[c.Name]; len(did) > 0 {
-			r.Edited = append(r.Edited, Edit{c.Name, did})
-		}
 		if c.Op == tree.Remove {
 			r.Removed++
 		} else {
 			r.Written++
 		}
 	}
-	committed := repo.committed(ctx, func(name string) bool { return name == "go.mod" })
+	committed := repo.committed(ctx, func(string) bool { return true })
 	if err := r.compareModules(committed["go.mod"], m.files["go.mod"]); err != nil {
 		return nil, err
 	}
+	moves := []*move{m}
+	if repo.underWay {
+		moves = []*move{replay(ctx, repo.root, committed, m), m}
+	}
+	r.listEdits(committed, m.files, moves)
 	if _, err := os.Stat(filepath.Join(repo.root, "vendor", "modules.txt")); err == nil {
 		r.Notes = append(r.Notes, "vendor/ was left alone: run `go mod vendor`")
 	}
@@ -90,7 +99,55 @@ func newReport(ctx context.Context, repo *checkout, m *move, survey *generate.Su
 		return r, nil
 	}
 
-	r.Dead, r.Floats, r.Notes = survey.Dead.Sorted(), append(r.Floats, survey.Floats...), append(r.Notes, survey.Warnings...)
+	r.addSurvey(m, survey)
+	r.compareResolvers(committed, m.files)
+	var err error
+	r.CRDs, err = crddiff.Compare(pick(committed, isCRD), pick(m.files, isCRD))
+	return r, err
+}
+
+// replay finds out what the runs since the last commit have done, by doing it again in memory.
+func replay(ctx context.Context, root string, committed tree.Files, m *move) *move {
+	mod, _ := parseModule(m.files["go.mod"]) // The report has read it.
+	c := Config{Replace: mod.checkoutOfTypedref(root), Version: mod.version(gomod.Typedref), WithoutFork: true}
+	earlier, err := edit(ctx, c, &checkout{root: root, files: committed})
+	if err != nil {
+		return &move{} // The last commit had no provider, so adopt has not started from it.
+	}
+	if slices.ContainsFunc(m.generators, func(name string) bool { return rewrite.OptionLine(name, m.files[name], "WarnOnDropped") > 0 }) {
+		earlier.pass("WarnOnDropped")
+	}
+	return earlier
+}
+
+func (r *Report) listEdits(before, after tree.Files, moves []*move) {
+	did := map[string][]string{}
+	for _, m := range moves {
+		r.Forks = append(r.Forks, m.forks...)
+		for name, changes := range m.did {
+			did[name] = appendNew(did[name], changes...)
+		}
+	}
+	for _, name := range sortedKeys(did) {
+		if !tree.SameText(before[name], after[name]) {
+			r.Edited = append(r.Edited, Edit{name, did[name]})
+		}
+	}
+}
+
+func appendNew(list []string, more ...string) []string {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+func (r *Report) addSurvey(m *move, survey *generate.Survey) {
+	r.Dead = slices.Concat(survey.Dead, deadConfiguration(survey, m.externalNames)).Sorted()
+	r.Notes = appendNew(r.Notes, survey.Warnings...)
+	r.Floats = append(r.Floats, slices.Compact(slices.Sorted(slices.Values(survey.Floats)))...)
 	if len(r.Floats) > 0 {
 		r.Mend = m.floatFix()
 	}
@@ -98,13 +155,31 @@ func newReport(ctx context.Context, repo *checkout, m *move, survey *generate.Su
 	if len(r.OnCLI) > 0 {
 		r.Switch = "pass `pipeline.Direct()` to the pipeline in " + strings.Join(m.generators, " and ")
 	}
-	r.compareResolvers(repo.committed(ctx, func(name string) bool {
-		return path.Base(name) == stockResolvers || path.Base(name) == layout.ResolversFile
-	}), survey.Resolved)
-	isCRD := func(name string) bool { return path.Dir(name) == layout.CRDs && path.Ext(name) == ".yaml" }
-	var err error
-	r.CRDs, err = crddiff.Compare(repo.committed(ctx, isCRD), pick(m.files, isCRD))
-	return r, err
+}
+
+// deadConfiguration finds what is configured for a resource that is not generated. upjet passes over that without a word.
+func deadConfiguration(survey *generate.Survey, externalNames []string) (dead reference.Diagnostics) {
+	add := func(name, message string) {
+		dead = append(dead, reference.Diagnostic{Severity: reference.Warning, Resource: name, Message: message})
+	}
+	known := slices.Concat(survey.Generated, survey.Skipped)
+	for _, name := range appendNew(nil, slices.Concat(survey.Configured, externalNames)...) {
+		var has []string
+		if slices.Contains(survey.Configured, name) {
+			has = append(has, "a configurator")
+		}
+		if slices.Contains(externalNames, name) {
+			has = append(has, "an external name")
+		}
+		switch {
+		case !slices.Contains(known, name):
+			add(name, fmt.Sprintf("it has %s, and is not in the schema: %s",
+				strings.Join(has, " and "), spell.Hint(name, known, "remove its configuration, or raise the Terraform provider's version")))
+		case !slices.Contains(survey.Generated, name) && slices.Contains(survey.Configured, name):
+			add(name, "it has a configurator, which never runs since the resource is not generated: include the resource, or remove that")
+		}
+	}
+	return dead
 }
 
 // floatFix names the one edit that makes every ID an int64.
@@ -128,43 +203,13 @@ func (r *Report) compareModules(before, after []byte) error {
 		was = now // go.mod has never been committed.
 	}
 	r.Module, r.Versions = now.Module.Mod.Path, []Version{}
-	for _, d := range [][]string{{upjetV2, upjetV1}, {runtimeV2, runtimeV1}, {"sigs.k8s.io/controller-runtime"}} {
+	for _, d := range [][]string{{upjetV2, was.origin().Path, upjetV1}, {runtimeV2, runtimeV1}, {"sigs.k8s.io/controller-runtime"}} {
 		r.Versions = append(r.Versions, Version{path.Base(d[len(d)-1]), was.version(d...), now.version(d...)})
 	}
+	for _, old := range was.Require {
+		if v := now.version(old.Mod.Path); r.Resumed && old.Indirect && v != "" && semver.Compare(v, old.Mod.Version) < 0 {
+			r.Notes = appendNew(r.Notes, loweredNote(old.Mod))
+		}
+	}
 	return nil
-}
-
-var (
-	stockMethod = regexp.MustCompile(`^func \(mg \*(\w+)\) ResolveReferences\(`)
-	// angryjet names each field in the error of its resolution.
-	stockField = regexp.MustCompile(`errors\.Wrap\(err, "mg\.Spec\.ForProvider\.([^"]+)"\)`)
-	indexes    = regexp.MustCompile(`\[\w+\]`)
-)
-
-// compareResolvers leaves out a package whose committed resolvers are typedref's.
-func (r *Report) compareResolvers(committed tree.Files, resolved map[string][]string) {
-	was, now := map[string]bool{}, map[string]bool{}
-	for name, src := range committed {
-		kind := ""
-		for line := range strings.Lines(string(src)) {
-			if match := stockMethod.FindStringSubmatch(line); match != nil {
-				kind = match[1]
-			} else if match := stockField.FindStringSubmatch(line); match != nil {
-				was[path.Dir(name)+"."+kind+"."+indexes.ReplaceAllString(match[1], "")] = true
-			}
-		}
-	}
-	for kind, fields := range resolved {
-		dir, _ := layout.SplitType(kind)
-		for _, field := range fields {
-			now[kind+"."+field] = true
-			if committed[path.Join(dir, layout.ResolversFile)] == nil && !was[kind+"."+field] {
-				r.Gained = append(r.Gained, kind+"."+field)
-			}
-		}
-	}
-	maps.DeleteFunc(was, func(field string, _ bool) bool { return now[field] })
-	r.Lost = slices.AppendSeq(r.Lost, maps.Keys(was))
-	slices.Sort(r.Lost)
-	slices.Sort(r.Gained)
 }

@@ -23,7 +23,7 @@ import (
 	"github.com/typedref/typedref/internal/repo/tree"
 )
 
-const stockResolvers = "zz_generated.resolvers.go"
+var lacksModule = regexp.MustCompile(`no required module|cannot find module|missing go\.sum entry|updates to go\.mod needed`)
 
 // A scratch is a copy of the provider, in a temporary folder.
 type scratch struct {
@@ -34,7 +34,7 @@ type scratch struct {
 }
 
 // regenerate runs the provider's generator, tidies and compiles. If generation
-// fails it returns no Survey, and leaves the generated files as they were.
+// fails it returns no Survey, and leaves the generated files as they were. A failed download is an error.
 func (m *move) regenerate(ctx context.Context, repo *checkout, progress io.Writer) (*generate.Survey, error) {
 	if len(m.problems) > 0 {
 		return nil, nil
@@ -52,7 +52,13 @@ func (m *move) regenerate(ctx context.Context, repo *checkout, progress io.Write
 	if err := s.fill(repo.root, trial.files); err != nil {
 		return nil, err
 	}
-	m.problems = s.generate(ctx, m)
+	err = s.scrape(ctx, repo.root, m)
+	if err == nil && len(m.problems) == 0 {
+		m.problems, err = s.generate(ctx, m)
+	}
+	if err != nil {
+		return nil, err
+	}
 	if len(m.problems) > 0 {
 		// With these, the author's own go command gets as far as ours did.
 		return nil, cmp.Or(s.readModule(m.files), ctx.Err())
@@ -67,7 +73,11 @@ func (m *move) regenerate(ctx context.Context, repo *checkout, progress io.Write
 	if err := tree.Write(s.root, pick(m.files, func(name string) bool { return slices.Contains(m.generators, name) })); err != nil {
 		return nil, err
 	}
-	m.notes, m.problems = s.build(ctx)
+	notes, problems, err := s.build(ctx)
+	if err != nil {
+		return nil, err
+	}
+	m.notes, m.problems = append(m.notes, notes...), problems
 	m.files, err = tree.ReadAll(s.root, repo.skips)
 	if err != nil {
 		return nil, err
@@ -106,47 +116,64 @@ func (s *scratch) surveyFile() string {
 	return filepath.Join(s.temp, "survey.json")
 }
 
-// goCommand lets go complete go.mod and go.sum on the way.
 func (s *scratch) goCommand(ctx context.Context, args ...string) error {
-	_, err := program.Run(ctx, s.root, []string{
+	return s.goCommandWith(ctx, nil, args...)
+}
+
+// goCommandWith lets go complete go.mod and go.sum on the way.
+func (s *scratch) goCommandWith(ctx context.Context, env []string, args ...string) error {
+	_, err := program.Run(ctx, s.root, slices.Concat(env, []string{
 		"GOWORK=off", "GOTMPDIR=" + s.temp, "GOFLAGS=" + os.Getenv("GOFLAGS") + " -mod=mod -buildvcs=false",
 		generate.SurveyEnv + "=" + s.surveyFile(),
-	}, "go", args...)
+	}), "go", args...)
 	return err
 }
 
-func (s *scratch) generate(ctx context.Context, m *move) []rewrite.Problem {
+func (s *scratch) generate(ctx context.Context, m *move) ([]rewrite.Problem, error) {
 	if len(m.steps) == 0 {
 		fmt.Fprintln(s.progress, "Running the generator, in a copy")
 		if err := s.goCommand(ctx, "run", "./"+path.Dir(m.generators[0]), s.root); err != nil {
-			return s.problems(err, ".",
-				rewrite.Problem{File: m.generators[0], Fix: "mend that, or add a go:generate line that runs this generator as it needs"})
+			return s.problems(err, ".", rewrite.Problem{
+				File: m.generators[0], Fix: "mend that, or add a go:generate line that runs this generator as it needs",
+			}), checkDownloads(err)
 		}
 	}
 	for _, step := range m.steps {
-		fmt.Fprintf(s.progress, "Running, in a copy: %s\n", step.Command)
-		onlyThisStep := "-run=^//go:generate\\s+" + regexp.QuoteMeta(step.Command) + "$"
-		if err := s.goCommand(ctx, "generate", "-tags=generate", onlyThisStep, "./"+step.File); err != nil {
-			return s.problems(err, path.Dir(step.File), rewrite.Problem{
-				File: step.File, Line: step.Line, Fix: "mend what this step reports, or remove the step if typedref makes it needless",
-			})
+		if problems, err := s.run(ctx, step, nil); len(problems) > 0 {
+			return problems, err
 		}
 	}
-	return nil
+	return nil, nil
+}
+
+// run runs one go:generate line. The error is for a failed download.
+func (s *scratch) run(ctx context.Context, step rewrite.Directive, env []string) ([]rewrite.Problem, error) {
+	fmt.Fprintf(s.progress, "Running, in a copy: %s\n", step.Command)
+	onlyThisStep := "-run=^//go:generate\\s+" + regexp.QuoteMeta(step.Command) + "$"
+	err := s.goCommandWith(ctx, env, "generate", "-tags=generate", onlyThisStep, "./"+step.File)
+	if err == nil {
+		return nil, nil
+	}
+	otherwise := rewrite.Problem{File: step.File, Line: step.Line, Fix: "mend what this step reports"}
+	return s.problems(err, path.Dir(step.File), otherwise), checkDownloads(err)
 }
 
 // build compiles every package and its tests, and links nothing.
-func (s *scratch) build(ctx context.Context) (notes []string, problems []rewrite.Problem) {
+func (s *scratch) build(ctx context.Context) (notes []string, _ []rewrite.Problem, _ error) {
 	fmt.Fprintln(s.progress, "Tidying go.mod")
-	notes, err := s.tidy(ctx)
+	notes, untidy, err := s.tidy(ctx)
 	if err == nil {
 		fmt.Fprintln(s.progress, "Compiling the provider and its tests")
 		err = s.goCommand(ctx, "list", "-mod=readonly", "-export", "-test", "-gcflags=-e", "./...")
 	}
-	if err != nil {
-		problems = s.problems(err, ".", rewrite.Problem{File: "go.mod", Fix: "mend what the go command reports"})
+	if err == nil {
+		return notes, nil, nil
 	}
-	return notes, problems
+	download := checkDownloads(err)
+	if lacksModule.MatchString(err.Error()) {
+		download = cmp.Or(download, checkDownloads(untidy))
+	}
+	return notes, s.problems(err, ".", rewrite.Problem{File: "go.mod", Fix: "mend what the go command reports"}), download
 }
 
 // survey joins what the generator's runs have written.
@@ -156,7 +183,7 @@ func (s *scratch) survey() (*generate.Survey, error) {
 		return nil, errors.New("the generator ran, but not typedref's pipeline of this version: " +
 			"check that it reaches pipeline.Run, and pass --replace with this checkout of typedref")
 	}
-	all := &generate.Survey{Resolved: map[string][]string{}}
+	all := &generate.Survey{}
 	for dec := json.NewDecoder(bytes.NewReader(data)); dec.More(); {
 		var one generate.Survey
 		if err := dec.Decode(&one); err != nil {
@@ -166,7 +193,9 @@ func (s *scratch) survey() (*generate.Survey, error) {
 		all.Floats = append(all.Floats, one.Floats...)
 		all.OnCLI = append(all.OnCLI, one.OnCLI...)
 		all.Warnings = append(all.Warnings, one.Warnings...)
-		maps.Copy(all.Resolved, one.Resolved)
+		all.Generated = append(all.Generated, one.Generated...)
+		all.Skipped = append(all.Skipped, one.Skipped...)
+		all.Configured = append(all.Configured, one.Configured...)
 	}
 	return all, nil
 }

@@ -2,12 +2,14 @@ package adopt
 
 import (
 	"bytes"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/typedref/typedref/internal/adopt/rewrite"
+	"github.com/typedref/typedref/internal/generate"
 	"github.com/typedref/typedref/internal/repo/layout"
 )
 
@@ -17,34 +19,33 @@ type role int
 const (
 	own role = iota
 	generator
-	// replaced is what typedref always does: methods, resolvers and cleaning up.
-	replaced
-	// controllerGen and cleansCRDs are what WithCRDs does.
+	// methods is angryjet, and methodsAgain the generator in its place.
+	methods
+	methodsAgain
+	// resolver is upjet's cmd/resolver, which edits angryjet's output.
+	resolver
+	// controllerGen is what WithCRDs does.
 	controllerGen
-	cleansCRDs
 )
+
+const onlyMethods = "env " + generate.MethodsEnv + "=true "
 
 var (
 	shellWrapper = regexp.MustCompile(`^(?:ba)?sh -c "(.*)"$`)
-	findPattern  = regexp.MustCompile(`-i?name '?([^' ]*)`)
 	upjetCommand = regexp.MustCompile(`github\.com/crossplane/upjet/v2/cmd/\w+( |$)`)
 )
 
 // trimSteps removes the go:generate lines that typedref makes needless, and
 // returns a test for the tools that no line runs any more.
 func (m *move) trimSteps(names []string) (unused func(pkg string) bool) {
+	names = slices.DeleteFunc(names, func(name string) bool { return path.Ext(name) != ".go" })
+	edits, withCRDs := m.planSteps(names)
 	var kept []rewrite.Directive
-	withCRDs := true
 	for _, name := range names {
-		if !bytes.Contains(m.files[name], []byte("//go:generate")) || path.Ext(name) != ".go" {
-			continue
+		if slices.ContainsFunc(m.directives(name), func(d rewrite.Directive) bool { return edits[d] != nil }) {
+			m.set(name, rewrite.WithDirectives(name, m.files[name], edits), "left to typedref the go:generate steps that it does itself")
 		}
-		directives := rewrite.Directives(name, m.files[name])
-		if dropped, crds := m.needless(directives); len(dropped) > 0 || !crds {
-			m.set(name, rewrite.WithoutDirectives(name, m.files[name], dropped), "removed the go:generate steps that typedref does itself")
-			directives, withCRDs = rewrite.Directives(name, m.files[name]), withCRDs && crds
-		}
-		kept = append(kept, directives...)
+		kept = append(kept, m.directives(name)...)
 	}
 	if withCRDs {
 		m.pass("WithCRDs")
@@ -57,19 +58,27 @@ func (m *move) trimSteps(names []string) (unused func(pkg string) bool) {
 			!slices.ContainsFunc(kept, func(d rewrite.Directive) bool { return runs(d.Command, path.Base(pkg)) })
 	}
 	for _, name := range names {
-		if path.Ext(name) == ".go" && bytes.Contains(m.files[name], []byte("/cmd/")) {
+		if bytes.Contains(m.files[name], []byte("/cmd/")) {
 			m.set(name, rewrite.WithTools(name, m.files[name], m.upjetTools(name), unused), "updated the imports of tools")
 		}
 	}
 	m.findSteps(names)
+	m.checkCleaners(names)
 	return unused
+}
+
+func (m *move) directives(name string) []rewrite.Directive {
+	if !bytes.Contains(m.files[name], []byte("//go:generate")) {
+		return nil
+	}
+	return rewrite.Directives(name, m.files[name])
 }
 
 // upjetTools returns those of upjet's commands that a file runs. go.sum gets
 // what they need only if they are imported, which a build tag must then hide.
 func (m *move) upjetTools(name string) (tools []string) {
 	if bytes.Contains(m.files[name], []byte("//go:build generate")) || bytes.Contains(m.files[name], []byte("// +build generate")) {
-		for _, d := range rewrite.Directives(name, m.files[name]) {
+		for _, d := range m.directives(name) {
 			if tool := strings.TrimSpace(upjetCommand.FindString(d.Command)); tool != "" && !slices.Contains(tools, tool) {
 				tools = append(tools, tool)
 			}
@@ -78,45 +87,98 @@ func (m *move) upjetTools(name string) (tools []string) {
 	return tools
 }
 
-// findSteps leaves out what comes before the generator. That fetches its
-// input, such as docs, which the repository has committed.
+// findSteps leaves out the provider's own steps before the generator. They make its input, which is committed.
 func (m *move) findSteps(names []string) {
 	for _, name := range names {
-		if bytes.Contains(m.files[name], []byte("//go:generate")) {
-			directives := rewrite.Directives(name, m.files[name])
-			if i := slices.IndexFunc(directives, func(d rewrite.Directive) bool { return m.roleOf(d) == generator }); i >= 0 {
-				m.steps = append(m.steps, directives[i:]...)
-			}
+		directives := m.directives(name)
+		if i := slices.IndexFunc(directives, m.has(generator)); i >= 0 {
+			m.steps, directives = append(m.steps, directives[i:]...), directives[:i]
 		}
+		m.scrapers = append(m.scrapers, slices.DeleteFunc(directives, func(d rewrite.Directive) bool { return !isScraper(d) })...)
 	}
 }
 
-// needless returns the lines of one file to drop, and whether WithCRDs can
-// stand in for its controller-gen. That stays if it has other arguments, or if
-// a step of the provider's own may patch the types for it.
-func (m *move) needless(directives []rewrite.Directive) (dropped []rewrite.Directive, withCRDs bool) {
-	roles := make([]role, len(directives))
-	for i, d := range directives {
-		roles[i] = m.roleOf(d)
-	}
-	first := slices.Index(roles, generator)
-	if first < 0 {
-		return nil, !slices.ContainsFunc(directives, func(d rewrite.Directive) bool { return runs(d.Command, "controller-gen") })
-	}
-	withCRDs = true
-	for i, d := range directives {
-		if runs(d.Command, "controller-gen") && (roles[i] == own || slices.Contains(roles[min(first, i):i], own)) {
-			withCRDs = false
+// planSteps also says whether WithCRDs can stand in for controller-gen.
+func (m *move) planSteps(names []string) (edits rewrite.DirectiveEdits, withCRDs bool) {
+	edits = rewrite.DirectiveEdits{}
+	withCRDs = !slices.ContainsFunc(names, func(name string) bool { return m.needsControllerGen(m.directives(name)) })
+	var earlier []rewrite.Directive
+	for _, name := range names {
+		directives := m.directives(name)
+		if first := slices.IndexFunc(directives, m.has(generator)); first < 0 {
+			earlier = append(earlier, directives...)
+		} else {
+			maps.Copy(edits, m.planChain(append(earlier, directives[:first]...), directives[first:], withCRDs))
+			earlier = nil
 		}
 	}
-	for i, d := range directives {
-		// Deleting files after the generator has run is the provider's own business.
-		late := i > first && !strings.HasPrefix(d.Command, "go ")
-		if !late && (roles[i] == replaced || (withCRDs && (roles[i] == controllerGen || roles[i] == cleansCRDs))) {
-			dropped = append(dropped, d)
+	return edits, withCRDs
+}
+
+// needsControllerGen is true if it has other arguments, or if a step of the provider's own may patch the types for it.
+func (m *move) needsControllerGen(inFile []rewrite.Directive) bool {
+	first := slices.IndexFunc(inFile, m.has(generator))
+	for i, d := range inFile {
+		if runsControllerGen(d) && (first < 0 || i < first || m.roleOf(d) == own || slices.ContainsFunc(inFile[first:i], m.mayEditTypes)) {
+			return true
 		}
 	}
-	return dropped, withCRDs
+	return false
+}
+
+// planChain edits the lines before a generator, and those from it on.
+func (m *move) planChain(before, chain []rewrite.Directive, withCRDs bool) rewrite.DirectiveEdits {
+	edits, drop := rewrite.DirectiveEdits{}, []string{}
+	for _, d := range before {
+		rest, deletesCRDs := withoutCleaning(d)
+		if rest != d.Command {
+			edits[d] = commands(rest)
+		}
+		// The generator compares its work with the CRDs, and controller-gen removes none.
+		if deletesCRDs && !withCRDs {
+			edits[chain[0]] = []string{chain[0].Command, "rm -rf " + strings.Repeat("../", strings.Count(chain[0].File, "/")) + layout.CRDs}
+		}
+	}
+	hasMethods := false
+	for i, d := range chain {
+		switch role := m.roleOf(d); {
+		case (role == methods || role == methodsAgain) && !hasMethods && m.typesMayChange(chain[:i]):
+			hasMethods = true
+			if role == methods {
+				edits[d] = []string{onlyMethods + chain[0].Command}
+			}
+		case role == methods, role == methodsAgain, role == resolver, role == controllerGen && withCRDs:
+			edits[d] = drop
+		case withCRDs && onlyDeletesCRDs(d) && slices.ContainsFunc(chain[i:], runsControllerGen):
+			edits[d] = drop
+		}
+	}
+	return edits
+}
+
+// commands returns an empty list for an empty command.
+func commands(command string) []string {
+	return slices.DeleteFunc([]string{command}, func(c string) bool { return c == "" })
+}
+
+// typesMayChange passes over a step that is given the finished CRDs.
+func (m *move) typesMayChange(chain []rewrite.Directive) bool {
+	hasCRDs := false
+	for _, d := range chain {
+		if m.mayEditTypes(d) && (!hasCRDs || !strings.Contains(d.Command, layout.CRDs)) {
+			return true
+		}
+		hasCRDs = hasCRDs || runsControllerGen(d)
+	}
+	return false
+}
+
+func (m *move) mayEditTypes(d rewrite.Directive) bool {
+	return m.roleOf(d) == own && !runsControllerGen(d) && !onlyDeletesCRDs(d)
+}
+
+func runsControllerGen(d rewrite.Directive) bool {
+	return runs(d.Command, "controller-gen")
 }
 
 func runs(command, tool string) bool {
@@ -126,40 +188,47 @@ func runs(command, tool string) bool {
 	})
 }
 
+func (m *move) has(r role) func(rewrite.Directive) bool {
+	return func(d rewrite.Directive) bool { return m.roleOf(d) == r }
+}
+
+// fromRoot spells a path of a line's from the module's root.
+func fromRoot(d rewrite.Directive, word string) string {
+	return path.Join(path.Dir(d.File), word)
+}
+
 func (m *move) roleOf(d rewrite.Directive) role {
-	command := shellWrapper.ReplaceAllString(d.Command, "$1")
+	command := shellWrapper.ReplaceAllString(strings.TrimPrefix(d.Command, onlyMethods), "$1")
 	words := strings.Fields(command)
-	at := func(word string) string { return path.Join(path.Dir(d.File), word) }
 	isGenerator := func(word string) bool {
 		return slices.ContainsFunc(m.generators, func(file string) bool {
-			isPackage := at(word) == path.Dir(file) || strings.HasSuffix(word, "/"+path.Dir(file))
-			return at(word) == file || (isPackage && strings.Contains(command, "go run"))
+			isPackage := fromRoot(d, word) == path.Dir(file) || strings.HasSuffix(word, "/"+path.Dir(file))
+			return fromRoot(d, word) == file || (isPackage && strings.Contains(command, "go run"))
 		})
 	}
 	switch {
+	case strings.HasPrefix(d.Command, onlyMethods):
+		return methodsAgain
 	case slices.ContainsFunc(words, isGenerator):
 		return generator
-	case len(words) < 3 || strings.ContainsAny(command, "&|;$"):
-	case words[0] == "go" && (runs(command, "angryjet") || strings.Contains(command, upjetV2+"/cmd/resolver")):
-		return replaced
-	case words[0] == "go" && runs(command, "controller-gen") && isStandard(words, at):
+	case len(words) < 3 || words[0] != "go" || strings.ContainsAny(command, "&|;$"):
+	case runs(command, "angryjet"):
+		return methods
+	case strings.Contains(command, upjetV2+"/cmd/resolver"):
+		return resolver
+	case runs(command, "controller-gen") && isStandard(d, words):
 		return controllerGen
-	case words[0] == "rm" && len(words) == 3 && at(words[2]) == layout.CRDs:
-		return cleansCRDs
-	case words[0] == "rm" && len(words) == 3 && at(words[2]) == layout.Examples,
-		words[0] == "find" && words[len(words)-1] == "-delete" && layout.IsWritten(at(words[1])) && findsGenerated(command):
-		return replaced
 	}
 	return own
 }
 
 // isStandard reports whether controller-gen is asked for just what WithCRDs makes.
-func isStandard(words []string, at func(string) string) bool {
+func isStandard(d rewrite.Directive, words []string) bool {
 	var got []string
 	for _, word := range words[1+slices.IndexFunc(words, func(w string) bool { return runs(w, "controller-gen") }):] {
 		switch name, value, _ := strings.Cut(word, "="); name {
 		case "object:headerFile", "paths", "output:artifacts:config", "output:crd:artifacts:config":
-			got = append(got, strings.Replace(name, ":crd", "", 1)+"="+at(value))
+			got = append(got, strings.Replace(name, ":crd", "", 1)+"="+fromRoot(d, value))
 		default:
 			got = append(got, word)
 		}
@@ -169,13 +238,4 @@ func isStandard(words []string, at func(string) string) bool {
 		"crd:allowDangerousTypes=true,crdVersions=v1", "object:headerFile=" + layout.Header,
 		"output:artifacts:config=" + layout.CRDs, "paths=" + layout.APIs + "/...",
 	})
-}
-
-// findsGenerated reports whether a find command picks only zz_ files, or empty folders.
-func findsGenerated(command string) bool {
-	patterns := findPattern.FindAllStringSubmatch(command, -1)
-	if len(patterns) == 0 {
-		return strings.Contains(command, " -empty")
-	}
-	return !slices.ContainsFunc(patterns, func(p []string) bool { return !strings.HasPrefix(p[1], "zz_") })
 }

@@ -3,9 +3,12 @@ package generate
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"os"
+	"reflect"
 	"slices"
 
+	"github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/generate/emit"
@@ -18,22 +21,29 @@ import (
 // how `typedref adopt` learns of a configuration that exists only as Go code.
 const SurveyEnv = "TYPEDREF_SURVEY"
 
+// MethodsEnv has pipeline.Generate write only methods and resolvers, for the types on disk.
+// `typedref adopt` puts such a run in angryjet's place, when a step of the provider's own may change the types.
+const MethodsEnv = "TYPEDREF_METHODS_ONLY"
+
 // A Survey is what a run knows beyond the files that it writes.
 type Survey struct {
 	// Dead has the references that are errors without WarnOnDropped.
 	Dead reference.Diagnostics `json:"dead"`
 	// Floats has the fields, as resource.path, that hold an ID in a float64.
 	Floats []string `json:"floats"`
-	// Resolved maps folder.Kind to the Go paths of its references below ForProvider.
-	Resolved map[string][]string `json:"resolved"`
+	// Generated has the resources that became kinds, and Skipped the rest of the schema's.
+	Generated []string `json:"generated"`
+	Skipped   []string `json:"skipped"`
+	// Configured has the names that were given a resource configurator.
+	Configured []string `json:"configured"`
 	// OnCLI has the resources that run through the Terraform CLI.
 	OnCLI []string `json:"onCLI"`
 	// Warnings has the rest of what the run printed.
 	Warnings []string `json:"warnings"`
 }
 
-func survey(in input, plan *reference.Plan, kinds map[string]map[string]emit.Kind) Survey {
-	s := Survey{Resolved: map[string][]string{}}
+func survey(in input, plan *reference.Plan, _ map[string]map[string]emit.Kind) Survey {
+	var s Survey
 	strict := reference.Merge(planScopes(in, reference.KeepFloat64())...).Diagnostics()
 	var others reference.Diagnostics
 	for _, d := range plan.Diagnostics() {
@@ -52,12 +62,24 @@ func survey(in input, plan *reference.Plan, kinds map[string]map[string]emit.Kin
 			s.OnCLI = append(s.OnCLI, upjetgen.Unlinked(scope.Provider)...)
 		}
 	}
-	for dir, byName := range kinds {
-		for name, kind := range byName {
-			s.Resolved[dir+"."+name] = kind.Resolved
-		}
+	for _, scope := range in.scopes {
+		s.Generated = slices.AppendSeq(s.Generated, maps.Keys(scope.Provider.Resources))
+		s.Skipped = append(s.Skipped, scope.Provider.GetSkippedResourceNames()...)
+		s.Configured = append(s.Configured, configured(scope.Provider)...)
 	}
 	return s
+}
+
+// configured reads what upjet keeps to itself. It passes over a configurator of an unknown name without a word.
+func configured(p *config.Provider) (names []string) {
+	configurators := reflect.ValueOf(p).Elem().FieldByName("resourceConfigurators")
+	if configurators.Kind() != reflect.Map {
+		return nil
+	}
+	for _, name := range configurators.MapKeys() {
+		names = append(names, name.String())
+	}
+	return names
 }
 
 // floatIDs finds the IDs that the Plan leaves a float64: the numbers that a

@@ -40,6 +40,9 @@ func Generate(cluster, namespaced *config.Provider, rootDir string, opts ...Opti
 	s.Warnings = s.output
 	surveyFile := os.Getenv(generate.SurveyEnv)
 	s.Survey = surveyFile != ""
+	if os.Getenv(generate.MethodsEnv) != "" {
+		return generateMethods(s)
+	}
 	result, err := generate.Run(context.Background(), s.Config)
 	if err != nil {
 		return err

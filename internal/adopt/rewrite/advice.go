@@ -17,14 +17,8 @@ func FixFor(message string) string {
 			"an external client's Delete now returns (managed.ExternalDelete, error), and it needs a method Disconnect(context.Context) error",
 		},
 		{`undefined: \w+\.(SetupGated|SetupWebhookWithManager)`, "add the function to that package, beside its Setup"},
-		{
-			`undefined: features\.EnableBetaManagementPolicies`,
-			"declare it in the features package, as crossplane-runtime's feature.EnableBetaManagementPolicies",
-		},
-		{
-			`reading \S+://|no required module|cannot find module|unknown revision|invalid version|does not contain package`,
-			"make the module available to the go command, or add a replace for it to go.mod",
-		},
+		{`undefined: \w+\.WithProviderRunner`, "remove the option, and set Scheduler in the terraform.Setup that the SetupFn returns"},
+		{`no required module|does not contain package`, "the module no longer has that package: change the import, or delete the code"},
 	} {
 		if regexp.MustCompile(known.pattern).MatchString(message) {
 			return known.fix

@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"go/ast"
-	"slices"
 	"strings"
 
 	"github.com/typedref/typedref/internal/repo/gofile"
@@ -26,26 +25,39 @@ func Directives(name string, text []byte) (found []Directive) {
 	}
 	for _, group := range s.File.Comments {
 		for _, c := range group.List {
-			if command, ok := strings.CutPrefix(c.Text, directivePrefix); ok {
-				found = append(found, Directive{name, s.line(c.Pos()), strings.TrimSpace(command)})
+			if d, ok := s.directive(c); ok {
+				found = append(found, d)
 			}
 		}
 	}
 	return found
 }
 
-// WithoutDirectives removes go:generate lines, and a comment that describes only those.
-func WithoutDirectives(name string, text []byte, drop []Directive) []byte {
+func (s *source) directive(c *ast.Comment) (_ Directive, ok bool) {
+	command, ok := strings.CutPrefix(c.Text, directivePrefix)
+	return Directive{s.name, s.line(c.Pos()), strings.TrimSpace(command)}, ok
+}
+
+// DirectiveEdits has the commands that take the place of some lines. An empty list removes one.
+type DirectiveEdits map[Directive][]string
+
+// WithDirectives edits go:generate lines, and removes a comment that describes only removed ones.
+func WithDirectives(name string, text []byte, edits DirectiveEdits) []byte {
 	return edited(name, text, func(s *source) {
 		for _, group := range s.File.Comments {
 			var dropped []*ast.Comment
 			kept := group == s.File.Doc
 			for _, c := range group.List {
-				if slices.ContainsFunc(drop, func(d Directive) bool { return d.Line == s.line(c.Pos()) }) {
+				d, _ := s.directive(c)
+				commands, isEdited := edits[d]
+				if isEdited && len(commands) == 0 {
 					dropped = append(dropped, c)
-				} else {
-					kept = kept || strings.HasPrefix(c.Text, "//go:")
+					continue
 				}
+				if isEdited {
+					s.Replace(c, directivePrefix+strings.Join(commands, "\n"+directivePrefix))
+				}
+				kept = kept || strings.HasPrefix(c.Text, "//go:")
 			}
 			if len(dropped) > 0 && !kept {
 				dropped = group.List

@@ -104,8 +104,8 @@ func moveMentions(s *source) {
 			s.Replace(n, moved)
 		}
 	}
-	if whole := string(s.text); s.opaque && movePaths(whole) != whole {
-		s.Splice(s.File.FileStart, s.File.FileEnd, movePaths(whole))
+	if s.opaque {
+		s.replaceAll([]byte(movePaths(string(s.text))))
 	}
 	each(s.File, func(lit *ast.BasicLit) { move(lit) })
 	for _, group := range s.File.Comments {

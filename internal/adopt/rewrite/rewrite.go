@@ -2,6 +2,7 @@
 // crossplane-runtime. It goes by syntax alone, since the code compiles only
 // before and after the move, and its rules leave moved code as it is.
 //
+//   - v0.go takes upbound/upjet to crossplane/upjet v1.
 //   - v1.go and stores.go take upjet v1 to v2.
 //   - imports.go moves packages, and the names that changed with them.
 //   - setup.go keeps controllers set up and conversion webhooks served.
@@ -37,8 +38,15 @@ type Result struct {
 	Generators []string
 	// FromUpjet is set when that was upjet's.
 	FromUpjet bool
-	Problems  []Problem
+	// ExternalNames has the resources that a table gives one.
+	ExternalNames []string
+	Problems      []Problem
 }
+
+const (
+	moved      = "moved to today's packages and names"
+	tookOurRun = "changed the import of pipeline"
+)
 
 // A rule makes one kind of edit.
 type rule struct {
@@ -47,9 +55,14 @@ type rule struct {
 }
 
 // Module rewrites the Go files and templates of a module.
-func Module(modulePath string, files tree.Files) Result {
+func Module(modulePath string, origin Origin, files tree.Files) Result {
 	r := Result{Files: tree.Files{}, Did: map[string][]string{}}
 	bases := basePackages(modulePath, files)
+	first := []rule{
+		{moved, origin.renameUpjet()},
+		{"stated the API group and the short name that were upjet's defaults", origin.keepNames},
+		{"enabled the Beta flag of management policies in place of the Alpha one", promotePolicies(files)},
+	}
 	for dir, inDir := range files.ByDir() {
 		var sources []*source
 		for _, base := range slices.Sorted(maps.Keys(inDir)) {
@@ -68,7 +81,7 @@ func Module(modulePath string, files tree.Files) Result {
 				sources = append(sources, s)
 			}
 		}
-		rules := rulesFor(sources, bases[dir])
+		rules := slices.Concat(first, rulesFor(sources, bases[dir]))
 		for _, s := range sources {
 			r.rewrite(s, rules, files[s.name])
 		}
@@ -80,7 +93,6 @@ func Module(modulePath string, files tree.Files) Result {
 // rulesFor reads one folder's files. The rules for v1 come first, since they
 // know such a file by its imports.
 func rulesFor(sources []*source, isBase bool) []rule {
-	const moved = "moved to today's packages and names"
 	return []rule{
 		{"removed external secret stores, which Crossplane v2 does not have", removeStores(sources)},
 		{"passed the arguments that upjet v2 added", addArguments},
@@ -92,14 +104,15 @@ func rulesFor(sources []*source, isBase bool) []rule {
 		{moved, moveImports},
 		{moved, moveMentions},
 		{moved, moveWebhookBuilder},
-		{"changed the import of pipeline", usePipeline},
+		{moved, moveWatches},
+		{moved, moveManagerOptions},
+		{tookOurRun, usePipeline},
 		{"added the functions that zz_setup.go now calls", completeSetup(sources, isBase)},
 		{"served conversion webhooks from main, as controllers no longer do", serveWebhooks},
 	}
 }
 
 func (r *Result) rewrite(s *source, rules []rule, original []byte) {
-	r.FromUpjet = r.FromUpjet || s.generates(upjetV1+"/pkg/pipeline") || s.generates(upjetV2+"/pkg/pipeline")
 	var did []string
 	for _, rule := range rules {
 		edited, problem := s.apply(rule.edit)
@@ -113,6 +126,10 @@ func (r *Result) rewrite(s *source, rules []rule, original []byte) {
 	}
 	if s.generates(pipelinePath) {
 		r.Generators = append(r.Generators, s.name)
+		r.FromUpjet = r.FromUpjet || slices.Contains(did, tookOurRun)
+	}
+	if !strings.HasSuffix(s.name, "_test.go") {
+		r.ExternalNames = append(r.ExternalNames, s.externalNames()...)
 	}
 	r.Problems = append(r.Problems, s.goneImports()...)
 	if len(did) == 0 {

@@ -66,7 +66,7 @@ func TestRules(t *testing.T) {
 		"a main that wants no webhooks": {"import \"m/internal/controller\"\n\nfunc f() { controller.Setup(mgr, o) }", ""},
 	} {
 		file := func(text string) string { return "package p\n\n" + expand(text) + "\n" }
-		r := Module("m", tree.Files{"p/p.go": []byte(file(c.before))})
+		r := Module("m", Origin{}, tree.Files{"p/p.go": []byte(file(c.before))})
 		if got := cmp.Or(string(r.Files["p/p.go"]), file("")); got != file(c.after) || len(r.Problems) > 0 {
 			t.Errorf("%s: got %v and:\n%s\nwant:\n%s", name, r.Problems, got, file(c.after))
 		}
@@ -76,7 +76,7 @@ func TestRules(t *testing.T) {
 func TestAControllerTemplateThatDoesNotParse(t *testing.T) {
 	const template = "package {{ .Package }}\nimport \"" + runtimeV2 + "/apis/common/v1\"\n" +
 		"func Setup(mgr ctrl.Manager, o tj.Options) error {\n{{ .CRD.Kind }} {{ if .A }}a{{ end }} b\n}\nfunc SetupGated() {}\n"
-	got := string(Module("m", tree.Files{"config/controller.go.tmpl": []byte(template)}).Files["config/controller.go.tmpl"])
+	got := string(Module("m", Origin{}, tree.Files{"config/controller.go.tmpl": []byte(template)}).Files["config/controller.go.tmpl"])
 	if !strings.Contains(got, corePath) || !strings.Contains(got, "func SetupWebhookWithManager(ctrl.Manager) error") ||
 		strings.Count(got, "func SetupGated") != 1 {
 		t.Errorf("got:\n%s", got)
@@ -89,7 +89,7 @@ func TestProblemsHaveTheirLines(t *testing.T) {
 		"package p\n\nimport \"" + runtimeV1 +
 			"/pkg/connection\"\n\nvar _ connection.Store\n": {"p.go", 3, "there is no package " + runtimeV2 + "/pkg/connection", storesFix},
 	} {
-		if got := Module("m", tree.Files{"p.go": []byte(src)}).Problems; len(got) != 1 || got[0] != want {
+		if got := Module("m", Origin{}, tree.Files{"p.go": []byte(src)}).Problems; len(got) != 1 || got[0] != want {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}

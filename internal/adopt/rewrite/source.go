@@ -84,6 +84,13 @@ func (s *source) apply(edit func(*source)) (edited bool, problem *Problem) {
 	return true, problem
 }
 
+// replaceAll is the edit that gives the file another text.
+func (s *source) replaceAll(text []byte) {
+	if !bytes.Equal(text, s.text) {
+		s.Splice(s.File.FileStart, s.File.FileEnd, string(text))
+	}
+}
+
 // finish returns the text to write, or nil for a file that has nothing left.
 func (s *source) finish() []byte {
 	if _, problem := s.apply(dropUnusedImports); problem == nil && !s.isTemplate() {

@@ -15,7 +15,8 @@ const storesFix = "Crossplane v2 has no external secret stores: delete this code
 var (
 	storesFlag   = regexp.MustCompile(`(?i)secret_?stores?|\bess`)
 	storesOption = regexp.MustCompile(`^(SecretStoreConfigGVK|ESSOptions)$`)
-	storesMethod = regexp.MustCompile(`^[GS]etPublishConnectionDetailsTo$`)
+	// goneMethod has those of angryjet's methods whose fields left crossplane-runtime.
+	goneMethod = regexp.MustCompile(`^[GS]et(PublishConnectionDetailsTo|ProviderReference|ManagementPolicy)$`)
 )
 
 // removeStores removes the kind that embeds SecretStoreConfig, with all that its
@@ -45,7 +46,7 @@ func (s *source) removeDeclarations(gone func(string) bool) {
 	for _, d := range s.File.Decls {
 		parts, all := goneParts(d, gone)
 		if f, ok := d.(*ast.FuncDecl); ok && f.Recv.NumFields() == 1 {
-			all = gone(typeName(f.Recv.List[0].Type)) || (storesMethod.MatchString(f.Name.Name) && s.importsBelow(runtimeV1+"/apis/"))
+			all = gone(typeName(f.Recv.List[0].Type)) || (goneMethod.MatchString(f.Name.Name) && s.importsBelow(runtimeV1+"/apis/"))
 		}
 		if all {
 			// A kind's markers stand apart from it, so all since the last declaration goes.
