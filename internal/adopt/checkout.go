@@ -134,7 +134,7 @@ func (c *checkout) changes(files tree.Files) (changes []tree.Change) {
 func (c *checkout) checkCommitted(changes []tree.Change, generators []string) error {
 	var names []string
 	for _, change := range changes {
-		ours := change.Name == "go.mod" || change.Name == "go.sum" || slices.Contains(generators, change.Name) ||
+		ours := slices.Contains([]string{"go.mod", "go.sum", layout.Lock}, change.Name) || slices.Contains(generators, change.Name) ||
 			change.Op == tree.Create || tree.IsGenerated(change.Name, change.Before)
 		if c.dirty[change.Name] && (!c.underWay || !ours) {
 			names = append(names, change.Name)

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -57,7 +58,7 @@ func takeTypes(disk *tree.Tree, files map[string][]byte) error {
 		if err != nil {
 			return err
 		}
-		if tree.IsGenerated(name, src) {
+		if tree.IsGenerated(name, src) && !bytes.Contains(src, []byte("\n//go:build ignore\n")) {
 			files[name] = src
 		}
 	}
