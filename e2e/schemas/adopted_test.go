@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crossplane/upjet/v2/pkg/config"
+	ujconfig "github.com/crossplane/upjet/v2/pkg/config"
 	terraform "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
@@ -53,7 +53,7 @@ func TestAnAdoptedCRDTakesWhatTheOlderOneDid(t *testing.T) {
 			"note":  {AttributeType: cty.String, Optional: true},
 		}}},
 	})
-	p := config.NewProvider([]byte(testmod.Read(t, "", schema)), "t", module, nil, config.WithRootGroup("example.com"))
+	p := ujconfig.NewProvider([]byte(testmod.Read(t, "", schema)), "t", module, nil, ujconfig.WithRootGroup("example.com"))
 	rig.Must(t, pipeline.Generate(p, nil, dir, pipeline.WithCRDs(), pipeline.KeepManagementPolicy(), pipeline.WithOutput(io.Discard)))
 	c.InstallCRDs(t, filepath.Join(dir, "package", "crds"))
 

@@ -1,7 +1,6 @@
 package reference_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"testing/fstest"
