@@ -102,9 +102,9 @@ func (f fixture) adopt() string {
 	testmod.Go(f, f.dir, "vet", "./...")
 	testmod.Go(f, f.dir, "mod", "tidy", "-diff")
 	f.unchanged(func() {
-		_, edits, _ := strings.Cut(report, "## Edits of hand-written files")
+		findings, edits, _ := strings.Cut(report, "## Edits of hand-written files")
 		edits, _, _ = strings.Cut(edits, "## Notes")
-		_, findings, _ := strings.Cut(report[:strings.Index(report, "## Edits")], "it compiles with its tests.")
+		_, findings, _ = strings.Cut(findings, "it compiles with its tests.")
 		wantIn(f.T, f.run(f.config(), 0), append(strings.Split(edits, "\n"), "There was nothing to change.", findings)...)
 	})
 	return report

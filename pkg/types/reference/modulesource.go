@@ -7,8 +7,6 @@ import (
 	"io/fs"
 	"path"
 	"strings"
-
-	"github.com/typedref/typedref/internal/repo/gofile"
 )
 
 // A moduleSource follows names through the provider's Go source, by syntax alone:
@@ -82,8 +80,12 @@ func (m *moduleSource) reach(dir string, start ast.Expr) []ast.Node {
 func (m *moduleSource) named(d declaration) (named []declaration) {
 	imported := map[string]string{}
 	for _, spec := range d.file.Imports {
-		if dir, own := m.folder(gofile.ImportPath(spec)); own {
-			imported[gofile.ImportName(spec)] = dir
+		// Package gofile would bring goimports into each program that plans.
+		switch dir, own := m.folder(strings.Trim(spec.Path.Value, `"`)); {
+		case own && spec.Name != nil:
+			imported[spec.Name.Name] = dir
+		case own:
+			imported[path.Base(dir)] = dir
 		}
 	}
 	for n := range ast.Preorder(d.Node) {
