@@ -106,7 +106,7 @@ func generation() map[string]string {
 	return map[string]string{
 		"pkg/types":             "internal/object internal/text/" + typed,
 		"pkg/types/reference":   "pkg/types internal/schema/ internal/repo/layout internal/text/",
-		"pkg/pipeline":          "internal/generate internal/project" + plan,
+		"pkg/pipeline":          "internal/generate internal/project internal/repo/layout internal/repo/tree internal/text/spell" + plan,
 		"pkg/pipeline/snapshot": "pkg/pipeline internal/generate internal/text/",
 
 		"internal/generate": "internal/definition internal/generate/ internal/pluginfields internal/project internal/schema/ " +

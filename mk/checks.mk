@@ -29,7 +29,8 @@ test-install: ## Install and release the committed module, and upgrade to it fro
 
 test-adopt: ## Run typedref adopt on a small provider of each generation
 	go test $(STRIP) -tags=adopt -count=1 -timeout=30m ./internal/adopt $(call leave-out,\
-		TestUpjetV1 TestTodaysRuntime TestAFamily TestWhatIsLeft TestAVersionThatCannotBeHad)
+		TestUpjetV1 TestTodaysRuntime TestAFamily TestWhatIsLeft TestAVersionThatCannotBeHad \
+		TestUpboundsUpjet TestIntegersBreaks TestAHandWrittenKind TestGoingOnWithoutAFork)
 
 e2e: ## Run providers on a real API server (E2E='-v ./datadog' picks tests)
 	e2e/run $(or $(E2E),./...) $(call leave-out,\

@@ -12,7 +12,6 @@ package adopt
 import (
 	"cmp"
 	"context"
-	"io"
 	"maps"
 	"path"
 	"regexp"
@@ -34,7 +33,7 @@ type Config struct {
 	// WithoutFork allows leaving a fork of upjet or of crossplane-runtime behind.
 	WithoutFork bool
 	// Progress is told of each slow step.
-	Progress io.Writer
+	Progress func(format string, args ...any)
 	// Trap makes a signal end the context and not the process, until stop is
 	// called. It is used only while there is something to put in order.
 	Trap func(context.Context) (_ context.Context, stop context.CancelFunc)

@@ -251,13 +251,6 @@ func TestAFailingStepIsNamed(t *testing.T) {
 	wantIn(t, f.run(f.config(), 1), "- `apis/generate.go:5`", "no such luck")
 }
 
-type writerFunc func()
-
-func (w writerFunc) Write(p []byte) (int, error) {
-	w()
-	return len(p), nil
-}
-
 func TestRefusalsWriteNothing(t *testing.T) {
 	for want, spoil := range map[string]func(f fixture, c *Config, cancel func()){
 		"commit or stash them first:\n  cmd/generator/main.go": func(f fixture, _ *Config, _ func()) {
@@ -271,7 +264,7 @@ func TestRefusalsWriteNothing(t *testing.T) {
 		"is not a checkout of typedref": func(f fixture, c *Config, _ func()) { c.Replace = f.dir },
 		"needs git and a repository":    func(f fixture, _ *Config, _ func()) { f.must(os.RemoveAll(filepath.Join(f.dir, ".git"))) },
 		"calls upjet's pipeline.Run":    func(f fixture, _ *Config, _ func()) { f.must(os.RemoveAll(filepath.Join(f.dir, "cmd"))) },
-		"context canceled":              func(_ fixture, c *Config, cancel func()) { c.Progress = writerFunc(cancel) },
+		"context canceled":              func(_ fixture, c *Config, cancel func()) { c.Progress = func(string, ...any) { cancel() } },
 	} {
 		t.Run("", func(t *testing.T) {
 			f := newFixture(t, "v1")

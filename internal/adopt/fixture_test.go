@@ -5,7 +5,6 @@ package adopt
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -69,7 +68,7 @@ func (f fixture) edit(name, old, replacement string) {
 }
 
 func (f fixture) config() Config {
-	return Config{Dir: f.dir, Replace: corpus.Checkout(), Progress: io.Discard, Trap: context.WithCancel}
+	return Config{Dir: f.dir, Replace: corpus.Checkout(), Progress: f.Logf, Trap: context.WithCancel}
 }
 
 // run returns the printed report, and wants that many problems in it.

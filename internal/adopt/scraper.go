@@ -103,7 +103,7 @@ func (s *scratch) cloneDocs(ctx context.Context, variables map[string]string) (d
 	if err != nil {
 		return "", err
 	}
-	fmt.Fprintf(s.progress, "Getting the docs from %s\n", repo)
+	s.progress("Getting the docs from %s", repo)
 	for _, args := range [][]string{
 		{"clone", "--quiet", "--depth=1", "--filter=blob:none", "--sparse", "--branch=v" + version, "--", repo, "."},
 		{"sparse-checkout", "set", "--", docs},

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path"
@@ -28,14 +26,14 @@ var lacksModule = regexp.MustCompile(`no required module|cannot find module|miss
 // A scratch is a copy of the provider, in a temporary folder.
 type scratch struct {
 	temp, root string
-	progress   io.Writer
+	progress   func(format string, args ...any)
 	// folders maps the absolute folders of go.mod's replace lines to their spelling.
 	folders map[string]string
 }
 
 // regenerate runs the provider's generator, tidies and compiles. If generation
 // fails it returns no Survey, and leaves the generated files as they were. A failed download is an error.
-func (m *move) regenerate(ctx context.Context, repo *checkout, progress io.Writer) (*generate.Survey, error) {
+func (m *move) regenerate(ctx context.Context, repo *checkout, progress func(string, ...any)) (*generate.Survey, error) {
 	if len(m.problems) > 0 {
 		return nil, nil
 	}
@@ -131,7 +129,7 @@ func (s *scratch) goCommandWith(ctx context.Context, env []string, args ...strin
 
 func (s *scratch) generate(ctx context.Context, m *move) ([]rewrite.Problem, error) {
 	if len(m.steps) == 0 {
-		fmt.Fprintln(s.progress, "Running the generator, in a copy")
+		s.progress("Running the generator, in a copy")
 		if err := s.goCommand(ctx, "run", "./"+path.Dir(m.generators[0]), s.root); err != nil {
 			return s.problems(err, ".", rewrite.Problem{
 				File: m.generators[0], Fix: "mend that, or add a go:generate line that runs this generator as it needs",
@@ -148,7 +146,7 @@ func (s *scratch) generate(ctx context.Context, m *move) ([]rewrite.Problem, err
 
 // run runs one go:generate line. The error is for a failed download.
 func (s *scratch) run(ctx context.Context, step rewrite.Directive, env []string) ([]rewrite.Problem, error) {
-	fmt.Fprintf(s.progress, "Running, in a copy: %s\n", step.Command)
+	s.progress("Running, in a copy: %s", step.Command)
 	onlyThisStep := "-run=^//go:generate\\s+" + regexp.QuoteMeta(step.Command) + "$"
 	err := s.goCommandWith(ctx, env, "generate", "-tags=generate", onlyThisStep, "./"+step.File)
 	if err == nil {
@@ -160,10 +158,10 @@ func (s *scratch) run(ctx context.Context, step rewrite.Directive, env []string)
 
 // build compiles every package and its tests, and links nothing.
 func (s *scratch) build(ctx context.Context) (notes []string, _ []rewrite.Problem, _ error) {
-	fmt.Fprintln(s.progress, "Tidying go.mod")
+	s.progress("Tidying go.mod")
 	notes, untidy, err := s.tidy(ctx)
 	if err == nil {
-		fmt.Fprintln(s.progress, "Compiling the provider and its tests")
+		s.progress("Compiling the provider and its tests")
 		err = s.goCommand(ctx, "list", "-mod=readonly", "-export", "-test", "-gcflags=-e", "./...")
 	}
 	if err == nil {

@@ -191,7 +191,7 @@ func prepare(ctx context.Context, in input) (result Result, _ error) {
 	plan = plan.With(lostMethods(in, made.files, changes)...).With(checkVendor(in, made.files, changes)...)
 	result = Result{Plan: plan, Files: made.files, Changes: changes, Notes: notes}
 	if in.Survey {
-		result.Survey = survey(in, plan, made.kinds)
+		result.Survey = survey(in, plan)
 	}
 	return result, plan.Err()
 }

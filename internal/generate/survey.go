@@ -11,7 +11,6 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/pkg/errors"
 
-	"github.com/typedref/typedref/internal/generate/emit"
 	"github.com/typedref/typedref/internal/generate/upjetgen"
 	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/pkg/types/reference"
@@ -42,7 +41,7 @@ type Survey struct {
 	Warnings []string `json:"warnings"`
 }
 
-func survey(in input, plan *reference.Plan, _ map[string]map[string]emit.Kind) Survey {
+func survey(in input, plan *reference.Plan) Survey {
 	var s Survey
 	strict := reference.Merge(planScopes(in, reference.KeepFloat64())...).Diagnostics()
 	var others reference.Diagnostics

@@ -36,12 +36,16 @@ func renderTypes(ctx context.Context, in input, formats gofile.Memory, plans []*
 		if err != nil {
 			return typesPart{}, err
 		}
-		steps = append(steps, func() typesPart { return finishTypes(g.Shared(i == 0), in.hooks, formats.Formatter("shared", s.Subdir)) })
+		steps = append(steps, func() typesPart {
+			return finishTypes(g.Shared(i == 0), in.hooks, formats.Formatter("shared", s.Subdir))
+		})
 		if whole != nil && i == 0 {
 			steps = append(steps, func() typesPart { return finishTypes(g.Main(in.scopes), in.hooks, formats.Formatter("main")) })
 		}
 		for _, group := range g.Groups() {
-			steps = append(steps, func() typesPart { return finishTypes(g.Group(group), in.hooks, formats.Formatter("types", s.Subdir, group)) })
+			steps = append(steps, func() typesPart {
+				return finishTypes(g.Group(group), in.hooks, formats.Formatter("types", s.Subdir, group))
+			})
 		}
 	}
 	results, err := inParallel(ctx, in, "types and controllers", steps)

@@ -203,3 +203,17 @@ func main() {
 		}
 	}
 }
+
+func TestTheOlderPolicyIsNotDroppedByAccident(t *testing.T) {
+	t.Parallel()
+	const fix = "pass pipeline.KeepManagementPolicy()"
+	p, raise := newPottery(t, pipeline.WithCRDs()), func(r *config.Resource) { r.Version = "v1alpha2" }
+	mustGenerate(t, p.with(nil), pipeline.KeepManagementPolicy())
+	wantUntouched(t, p.with(nil), fix)
+	wantUntouched(t, p.with(raise), "v1alpha1 has spec.managementPolicy")
+
+	mustGenerate(t, p.with(raise), pipeline.KeepManagementPolicy())
+	if pairs := testmod.Read(t, p.root, kilnPairs); strings.Contains(pairs, "managementPolicy") {
+		t.Errorf("the field is not simply copied:\n%s", pairs)
+	}
+}

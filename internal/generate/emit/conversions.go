@@ -43,6 +43,10 @@ func conversions(in Input, out *Output) error {
 		data.Kinds[c.Kind] = map[string][]fieldspec.Pair{}
 		for _, older := range c.Older {
 			pairs := p.pairs(older.Shape(c.Kind), in.Source.Shape(c.Kind), paths{}, paths{})
+			if slices.Contains(pairs, fieldspec.Pair{"spec.managementPolicy", fieldspec.PairString, "", ""}) {
+				return errors.Errorf("%s: %s has spec.managementPolicy, and its objects would become fully managed in a version without: "+
+					"pass pipeline.KeepManagementPolicy() to the pipeline", c.Resource, older.Version)
+			}
 			data.Kinds[c.Kind][older.Version] = pairs
 			if len(pairs) > 0 {
 				out.Differing = append(out.Differing, c.Kind)

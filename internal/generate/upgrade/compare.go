@@ -148,8 +148,12 @@ func isWorse(a, b crddiff.Difference) bool {
 }
 
 func (r *Report) addAuthors(name, kind string, d crddiff.Difference) {
-	if d.Harm != crddiff.Harmless || d.Change == added {
-		r.Authors = append(r.Authors, Finding{Resource: name, Kind: kind, Field: d.Path, Change: d.Change, Harm: d.Harm})
+	f := Finding{Resource: name, Kind: kind, Field: d.Path, Change: d.Change, Harm: d.Harm}
+	switch {
+	case d.Harm == crddiff.Endangers: // Whoever drops a policy, it must not be by accident.
+		r.Breaks = append(r.Breaks, f)
+	case d.Harm != crddiff.Harmless || d.Change == added:
+		r.Authors = append(r.Authors, f)
 	}
 }
 

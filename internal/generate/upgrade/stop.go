@@ -12,6 +12,7 @@ import (
 
 	"github.com/typedref/typedref/internal/definition"
 	"github.com/typedref/typedref/internal/repo/layout"
+	"github.com/typedref/typedref/internal/schema/crddiff"
 )
 
 // AcceptEnv lists the resources whose breaks are accepted. It is no key of the config, since it must not outlast one upgrade.
@@ -35,7 +36,10 @@ func (r Report) Stop(accepted []string, inYAML bool) error {
 	}
 
 	lines = append(lines, "", "The ways on:", "")
-	if edits := r.raises(open, inYAML); len(edits) > 0 {
+	if slices.ContainsFunc(open, func(f Finding) bool { return f.Harm == crddiff.Endangers }) {
+		lines[0] = "This would take a policy from stored objects, so nothing was generated:"
+		lines = append(lines, "  Keep the field: pass pipeline.KeepManagementPolicy() to the pipeline")
+	} else if edits := r.raises(open, inYAML); len(edits) > 0 {
 		where := "in the resource's configurator"
 		if inYAML {
 			where = "under the resource in typedref.yaml"

@@ -98,7 +98,9 @@ func adoptWith(t *testing.T, typedref string) string {
 	}
 	command(t, dir, "sh", "-ec", "go mod tidy && git init --quiet && git add --all && git commit --quiet --message upjet")
 
-	command(t, dir, typedref, "adopt")
+	if said := command(t, dir, "sh", "-ec", `"$0" adopt 2>&1`, typedref); !strings.Contains(said, "Next:\n  make reviewable") {
+		t.Errorf("adopt does not say what to do next:\n%s", said)
+	}
 	if resolvers := testmod.Read(t, dir, "apis/t/v1alpha1/zz_generated.typedref.go"); !strings.Contains(resolvers, "parentId") {
 		t.Errorf("the reference is lost:\n%s", resolvers)
 	}
