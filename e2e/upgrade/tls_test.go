@@ -35,8 +35,9 @@ resources:
 	w.run()
 	w.configure("")
 	key := w.apply(old, "Key", "key", "forProvider: {algorithm: ECDSA, ecdsaCurve: P256}, writeConnectionSecretToRef: {name: key}")
-	certificate := w.apply(old, "Certificate", "site", `forProvider: {keyAlgorithm: ECDSA, validityPeriodHours: 99, allowedUses: [server_auth], `+
-		`subject: [{commonName: example.com}]}, references: [{field: privateKeyPem, from: [{kind: Key, name: key, attribute: privateKeyPem}]}]`)
+	certificate := w.apply(old, "Certificate", "site", `forProvider: {keyAlgorithm: ECDSA, validityPeriodHours: 99, `+
+		`allowedUses: [server_auth], subject: [{commonName: example.com}]}, `+
+		`references: [{field: privateKeyPem, from: [{kind: Key, name: key, attribute: privateKeyPem}]}]`)
 	certificate.WaitReady(t)
 	w.provider.WaitQuiet(t)
 	publicKey, pem := key.Field(t, "status.atProvider.publicKeyPem"), certificate.Field(t, "status.atProvider.certPem")

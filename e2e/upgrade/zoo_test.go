@@ -34,7 +34,8 @@ resources:
 `
 	old, now = "v1alpha1", "v1alpha2"
 	large    = "9007199254740993"
-	lions    = `forProvider: {name: lions, size: "010", open: "true", zone: %s, tags: [a, a], legacy: x, gate: {width: 3}, shedIdRef: {name: %s}}`
+	lions    = `forProvider: {name: lions, size: "010", open: "true", zone: %s, tags: [a, a], legacy: x, ` +
+		`gate: {width: 3}, shedIdRef: {name: %s}}`
 )
 
 type zoo struct {
@@ -136,7 +137,8 @@ func (z zoo) readsInBothVersions() {
 
 func (z zoo) namesWhatDoesNotConvert() {
 	t := z.t
-	z.object(now, "Pen", "big").WaitCondition(t, "Synced", "False", `spec.forProvider.size: "big"`, "not a number", "set the field in v1alpha2")
+	z.object(now, "Pen", "big").WaitCondition(t, "Synced", "False", `spec.forProvider.size: "big"`, "not a number",
+		"set the field in v1alpha2")
 	z.object(now, "Pen", "keyed").WaitCondition(t, "Synced", "False", "spec.forProvider.keySecretRef: its value")
 	// The author has not stated this rename.
 	z.object(now, "Pen", "noted").WaitCondition(t, "Synced", "False", "spec.forProvider.remark", `spec.forProvider.note: "mind"`)
@@ -191,7 +193,8 @@ func (z zoo) takesEditsInBothVersions() {
 	z.vendorGets("lions", "home_id", "7")
 	z.vendorGets("lions", "gate", "[map[color:red span:3]]")
 
-	z.apply(now, "Pen", "lions", "forProvider: {name: lions, size: 11, gate: [{span: 1}, {span: 2}], homeIdRef: {name: large}}", "--force-conflicts")
+	z.apply(now, "Pen", "lions", "forProvider: {name: lions, size: 11, gate: [{span: 1}, {span: 2}], homeIdRef: {name: large}}",
+		"--force-conflicts")
 	z.vendorGets("lions", "gate", "[map[color: span:1] map[color: span:2]]")
 	z.vendorGets("lions", "home_id", large)
 	z.object(old, "Pen", "lions").Patch(t, `{"spec": {"forProvider": {"size": "12"}}}`)
