@@ -85,9 +85,11 @@ func Replace(t testing.TB, file, old, new string) {
 	Must(t, os.WriteFile(file, []byte(strings.Replace(string(text), old, new, 1)), 0o600))
 }
 
-// Generate runs a module's cmd/generator.
+// Generate runs a module's cmd/generator. The module is a copy that may have another schema, and no upgrade of its original.
 func Generate(t testing.TB, dir string) {
 	t.Helper()
+	Must(t, os.RemoveAll(filepath.Join(dir, "typedref.lock")))
+	Must(t, os.RemoveAll(filepath.Join(dir, "package", "crds")))
 	generator := exec.CommandContext(t.Context(), Build(t, dir, "./cmd/generator"))
 	generator.Dir = dir
 	if out, err := generator.CombinedOutput(); err != nil {
