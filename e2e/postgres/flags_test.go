@@ -91,9 +91,13 @@ func theTemplatesFlagsWork(t *testing.T, w *world, dir string) {
 		}
 		return count
 	}
-	if got := reads(); got != 0 {
-		t.Errorf("with the cache, a reconcile reads its Secret %d times", got)
-	}
+	// Nothing is held until the watch has listed the Secrets.
+	rig.Eventually(t, func() error {
+		if got := reads(); got != 0 {
+			return errors.Errorf("with the cache, a reconcile reads its Secret %d times", got)
+		}
+		return nil
+	})
 	restart("--enable-changelogs", "--changelogs-socket-path", log.socket, "--no-enable-secret-cache")
 	if reads() == 0 {
 		t.Error("without the cache, a reconcile does not read its Secret")
