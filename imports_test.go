@@ -40,7 +40,7 @@ func fronts() map[string]string {
 		"pkg/exact":           "internal/connector internal/connector/ internal/webhook",
 		"pkg/exact/exactjson": "internal/number",
 		"pkg/provider": "internal/connector/guard internal/connector/settings internal/definition internal/live/access " +
-			"internal/webhook internal/webhook/local pkg/direct",
+			"internal/schema/schemafile internal/webhook internal/webhook/local pkg/direct",
 		"pkg/direct":          "internal/connector/direct internal/connector/stored internal/plugin internal/schema/fieldspec internal/text/",
 		"pkg/config":          "internal/schema/ internal/text/spell",
 		"internal/definition": "pkg/config internal/schema/ internal/number internal/text/spell",
@@ -112,7 +112,7 @@ func generation() map[string]string {
 		"internal/generate": "internal/definition internal/generate/ internal/pluginfields internal/project internal/schema/ " +
 			"internal/repo/ internal/text/" + plan,
 		"internal/generate/upjetgen": "internal/definition internal/plugin/block internal/schema/ internal/text/" + files + plan,
-		"internal/generate/wire":     "internal/schema/fieldspec internal/repo/gofile",
+		"internal/generate/wire":     "internal/schema/fieldspec internal/repo/cache internal/repo/gofile",
 		"internal/generate/apisrc":   "internal/schema/ pkg/types" + files,
 		"internal/generate/emit":     "internal/generate/apisrc internal/schema/ pkg/types" + files,
 		"internal/generate/upgrade":  "internal/definition internal/schema/ internal/text/spell" + files,

@@ -2,13 +2,16 @@ package provider
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/crossplane/upjet/v2/pkg/terraform"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/definition"
+	"github.com/typedref/typedref/internal/schema/schemafile"
 )
 
 // A Definition is what the generator makes of typedref.yaml, for a provider's main.
@@ -28,6 +31,9 @@ func (d Definition) Load(configure func(*config.Provider)) (Provider, error) {
 	if err != nil || c.Plugin == nil {
 		return Provider{}, errors.Errorf("the generated definition has no plugin, or cannot be read (%v): %s", err, fix)
 	}
+	if configure == nil {
+		configure = func(*config.Provider) {} // With none, the scopes would share their schemas, which each empties by itself.
+	}
 	in := definition.Input{Config: c, Schemas: map[string]json.RawMessage{}, Configure: configure}
 	for _, s := range d.Schemas {
 		in.Schemas[s[0]] = json.RawMessage(s[1])
@@ -39,8 +45,21 @@ func (d Definition) Load(configure func(*config.Provider)) (Provider, error) {
 	d.Cluster.Config, d.Namespaced.Config = built.Cluster, built.Namespaced
 	return Provider{
 		Name: "provider-" + c.Prefix, Cluster: d.Cluster, Namespaced: d.Namespaced,
-		Plugin: terraform.ProviderRequirement{Source: c.Plugin.Source, Version: c.Plugin.Version},
+		Plugin:  terraform.ProviderRequirement{Source: c.Plugin.Source, Version: c.Plugin.Version},
+		schemas: sourceOf(d.Schemas, c.Timeouts),
 	}, nil
+}
+
+// sourceOf holds no copy of the texts, which are part of the binary.
+func sourceOf(schemas [][2]string, withTimeouts bool) schemaSource {
+	return func(resource string) *schema.Resource {
+		i := slices.IndexFunc(schemas, func(s [2]string) bool { return s[0] == resource })
+		if i < 0 {
+			return nil
+		}
+		tf, _ := schemafile.Convert(resource, json.RawMessage(schemas[i][1]), withTimeouts) // Load has reported an error.
+		return tf
+	}
 }
 
 func decode(text string) (definition.Config, error) {

@@ -78,12 +78,12 @@ func (p Provider) run(ctx context.Context, o options, stderr io.Writer) error {
 		options.Logger.Info("The provider may not list and watch CRDs, so it starts every controller now, and needs every CRD")
 	}
 	for _, s := range p.scopes() {
-		setup := s.Setup
-		options.Provider = s.Config
+		setup, ofScope := s.Setup, options
+		ofScope.Provider = s.Config
 		if gated {
-			setup = s.SetupGated
+			setup, ofScope.Gate = s.SetupGated, p.lean(options.Gate, mgr.GetScheme(), s.Config)
 		}
-		if err := cmp.Or(setup(mgr, options), settings.SetUpUsage(mgr, options)); err != nil {
+		if err := cmp.Or(setup(mgr, ofScope), settings.SetUpUsage(mgr, ofScope)); err != nil {
 			return err
 		}
 	}

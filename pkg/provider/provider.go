@@ -35,6 +35,9 @@ type Provider struct {
 	Flags func(*flag.FlagSet)
 	// BeforeStart, if set, can add to the manager.
 	BeforeStart func(ctrl.Manager) error
+
+	// schemas is set for a provider that a Definition has made.
+	schemas schemaSource
 }
 
 // A Scope is the cluster-scoped or the namespaced half of a provider. The functions

@@ -1,0 +1,65 @@
+package provider
+
+import (
+	"testing"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/gate"
+	"github.com/crossplane/upjet/v2/pkg/config"
+	"github.com/crossplane/upjet/v2/pkg/resource/fake"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+type thing struct{ fake.Terraformed }
+
+func (*thing) GetTerraformResourceType() string { return "t_thing" }
+
+func TestAKindHasItsSchemaOnceItIsActive(t *testing.T) {
+	edit := func(p *config.Provider) { p.Resources["t_thing"].TerraformResource.Schema["name"].Sensitive = true }
+	for name, c := range map[string]struct {
+		configure func(*config.Provider)
+		versions  []string
+		isEmptied bool
+	}{
+		"as generated":          {versions: []string{"v1"}, isEmptied: true},
+		"edited by the author":  {versions: []string{"v1"}, configure: edit},
+		"with several versions": {versions: []string{"v1", "v2"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p, err := Definition{
+				Config:  []string{"prefix: t\nscopes: [cluster, namespaced]\nplugin: {source: acme/t}\nresources: {t_thing: {}}\n"},
+				Schemas: [][2]string{{"t_thing", `{"block":{"attributes":{"name":{"type":"string","required":true}}}}`}},
+			}.Load(c.configure)
+			if err != nil {
+				t.Fatal(err)
+			}
+			scheme, kind := runtime.NewScheme(), schema.GroupVersionKind{Group: "t.example.org", Kind: "Thing"}
+			for _, kind.Version = range c.versions {
+				scheme.AddKnownTypeWithName(kind, &thing{})
+			}
+
+			held, started := *p.Namespaced.Config.Resources["t_thing"], make(chan bool)
+			start := func() {
+				field := held.TerraformResource.Schema["name"]
+				started <- field != nil && field.Required && field.Sensitive == (c.configure != nil)
+			}
+			lean := p.lean(new(gate.Gate[schema.GroupVersionKind]), scheme, p.Namespaced.Config)
+			lean.Register(start, kind)
+			if isEmptied := held.TerraformResource.Schema == nil; isEmptied != c.isEmptied {
+				t.Errorf("before it is active, emptied: %t", isEmptied)
+			}
+			if p.Cluster.Config.Resources["t_thing"].TerraformResource.Schema == nil {
+				t.Error("the other scope has lost its schema")
+			}
+
+			lean.Set(kind, true)
+			if !<-started {
+				t.Error("the controller starts without the schema that it was generated from")
+			}
+			lean.Register(start, kind)
+			if !<-started || held.TerraformResource.Schema == nil {
+				t.Error("a second controller of the kind takes the schema from the first")
+			}
+		})
+	}
+}
