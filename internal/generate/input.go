@@ -33,6 +33,7 @@ type input struct {
 	Config
 	scopes []layout.Scope
 	hooks  wire.Set
+	edits  wire.Edits
 	header string
 	disk   *tree.Tree
 	inv    *inventory
@@ -51,6 +52,7 @@ func readInput(c Config) (in input, err error) {
 	if err != nil {
 		return input{}, err
 	}
+	in.edits = wire.NewEdits(in.hooks)
 	in.header, err = readHeader(c.Root)
 	if err != nil {
 		return input{}, err

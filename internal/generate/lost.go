@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"bytes"
 	"fmt"
 	"path"
 	"regexp"
@@ -15,7 +16,7 @@ import (
 var (
 	// These files are generated and formatted, so their lines can be trusted.
 	methodFile     = regexp.MustCompile(`^zz_generated\.(managed|managedlist|pc|pcu|pculist|resolvers|typedref|deepcopy)\.go$`)
-	exportedMethod = regexp.MustCompile(`(?m)^func \(\w+ \*?(\w+)\) ([A-Z]\w*)\(`)
+	exportedMethod = regexp.MustCompile(`^func \(\w+ \*?(\w+)\) ([A-Z]\w*)\(`)
 )
 
 type method struct{ of, name string }
@@ -73,8 +74,10 @@ func lostMethods(in input, files tree.Files, changes []tree.Change) (diagnostics
 }
 
 func eachMethod(src []byte, f func(method)) {
-	for _, m := range exportedMethod.FindAllSubmatch(src, -1) {
-		f(method{string(m[1]), string(m[2])})
+	for line := range bytes.Lines(src) {
+		if m := exportedMethod.FindSubmatch(line); m != nil {
+			f(method{string(m[1]), string(m[2])})
+		}
 	}
 }
 

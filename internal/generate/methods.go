@@ -83,17 +83,12 @@ func (p apiPackage) render(in input, formatter gofile.Formatter) packagePart {
 	}
 	var parts []part
 	for name, src := range methods.Files {
-		parts = append(parts, formatted(formatter, "", name, src))
+		parts = append(parts, formatted(formatter, "", name, src, gofile.Edit{}))
 	}
 	for _, f := range p.terraformed {
 		kind := methods.Kinds[f.Kind]
-		src, warnings, err := wire.Terraformed(f.Name, wire.WithCarriages(f.Content, f.Kind, f.Carried),
-			in.hooks, wire.References{Any: len(kind.Resolved) > 0, Appends: kind.Appends, Tracked: kind.Tracked})
-		if err != nil {
-			parts = append(parts, failed(f.Resource, err))
-		} else {
-			parts = append(parts, formatted(formatter, f.Resource, f.Name, src, warnings...))
-		}
+		edit := in.edits.Terraformed(wire.References{Any: len(kind.Resolved) > 0, Appends: kind.Appends, Tracked: kind.Tracked})
+		parts = append(parts, formatted(formatter, f.Resource, f.Name, wire.WithCarriages(f.Content, f.Kind, f.Carried), edit))
 	}
 	return packagePart{join(parts...), methods.Kinds, methods.Differing}
 }

@@ -79,8 +79,8 @@ func failed(resource string, err error) part {
 }
 
 // formatted is the part that is one Go file of a resource, which may be empty.
-func formatted(formatter gofile.Formatter, resource, name string, src []byte, warnings ...string) part {
-	src, err := formatter.Format(name, src)
+func formatted(formatter gofile.Formatter, resource, name string, src []byte, edit gofile.Edit) part {
+	src, warnings, err := formatter.Format(name, src, edit)
 	if err != nil {
 		return failed(resource, err)
 	}

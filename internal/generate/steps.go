@@ -49,7 +49,7 @@ func runSteps(option string, steps []Step, before tree.Files, formats gofile.Mem
 		}
 		if path.Ext(name) == ".go" {
 			var err error
-			after[name], err = formatter.Format(name, after[name])
+			after[name], _, err = formatter.Format(name, after[name], gofile.Edit{})
 			if err != nil {
 				return nil, errors.Wrapf(err, "a step of %s broke %s", option, name)
 			}

@@ -37,14 +37,14 @@ func renderTypes(ctx context.Context, in input, formats gofile.Memory, plans []*
 			return typesPart{}, err
 		}
 		steps = append(steps, func() typesPart {
-			return finishTypes(g.Shared(i == 0), in.hooks, formats.Formatter("shared", s.Subdir))
+			return finishTypes(g.Shared(i == 0), in.edits, formats.Formatter("shared", s.Subdir))
 		})
 		if whole != nil && i == 0 {
-			steps = append(steps, func() typesPart { return finishTypes(g.Main(in.scopes), in.hooks, formats.Formatter("main")) })
+			steps = append(steps, func() typesPart { return finishTypes(g.Main(in.scopes), in.edits, formats.Formatter("main")) })
 		}
 		for _, group := range g.Groups() {
 			steps = append(steps, func() typesPart {
-				return finishTypes(g.Group(group), in.hooks, formats.Formatter("types", s.Subdir, group))
+				return finishTypes(g.Group(group), in.edits, formats.Formatter("types", s.Subdir, group))
 			})
 		}
 	}
@@ -57,7 +57,7 @@ func renderTypes(ctx context.Context, in input, formats gofile.Memory, plans []*
 	return typesPart{join(parts...), terraformed}, err
 }
 
-func finishTypes(out upjetgen.Output, hooks wire.Set, formatter gofile.Formatter) typesPart {
+func finishTypes(out upjetgen.Output, edits wire.Edits, formatter gofile.Formatter) typesPart {
 	defer formatter.Close()
 	parts := []part{{diagnostics: out.Diagnostics}}
 	var terraformed []upjetgen.File
@@ -69,14 +69,14 @@ func finishTypes(out upjetgen.Output, hooks wire.Set, formatter gofile.Formatter
 		case f.Role == upjetgen.Terraformed:
 			terraformed = append(terraformed, f)
 		default:
-			p := finishFile(f, hooks, formatter)
+			p := finishFile(f, edits, formatter)
 			parts, broken[f.Resource] = append(parts, p), p.files == nil
 		}
 	}
 	return typesPart{join(parts...), terraformed}
 }
 
-func finishFile(f upjetgen.File, hooks wire.Set, formatter gofile.Formatter) part {
+func finishFile(f upjetgen.File, edits wire.Edits, formatter gofile.Formatter) part {
 	switch f.Role {
 	case upjetgen.Example:
 		return part{files: tree.Files{f.Name: f.Content}}
@@ -85,20 +85,16 @@ func finishFile(f upjetgen.File, hooks wire.Set, formatter gofile.Formatter) par
 		if err != nil {
 			return failed(f.Resource, err)
 		}
-		return formatted(formatter, f.Resource, f.Name, src)
+		return formatted(formatter, f.Resource, f.Name, src, gofile.Edit{})
 	case upjetgen.Controller:
 		kind := wire.Kind{Converts: f.Converts, Secrets: f.Secrets, ConfigMaps: f.ConfigMaps || f.Declares, Declares: f.Declares}
 		for _, carriage := range f.Carried {
 			_, secretRef := carriage.Split()
 			kind.NeedsConnector = kind.NeedsConnector || secretRef != ""
 		}
-		src, warnings, err := wire.Controller(f.Name, f.Content, hooks, kind)
-		if err != nil {
-			return failed(f.Resource, err)
-		}
-		return formatted(formatter, f.Resource, f.Name, src, warnings...)
+		return formatted(formatter, f.Resource, f.Name, f.Content, edits.Controller(kind))
 	default:
-		p := formatted(formatter, f.Resource, f.Name, f.Content)
+		p := formatted(formatter, f.Resource, f.Name, f.Content, gofile.Edit{})
 		if p.files != nil && f.Formatted != "" {
 			p.files[f.Name] = gofile.Splice(p.files[f.Name], f.Formatted)
 		}

@@ -13,7 +13,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -56,6 +55,8 @@ func (n *node) inMemory() bool { return n.files != nil }
 // graph holds every package by import path. Memory hides the disk.
 type graph struct {
 	nodes map[string]*node
+	// sound has the digest of each package that, with all that it imports, has no problem.
+	sound sync.Map
 }
 
 func newGraph(ctx context.Context, mod *gomod.Module, pkgs []Package) (*graph, error) {
@@ -236,48 +237,4 @@ func (u unit) size() int {
 		}
 	}
 	return size
-}
-
-// digest hashes a unit and all that it imports, and on the way finds the
-// imports that are missing or circular.
-func (g *graph) digest(u unit) (key cache.Key, problems []string) {
-	h := cache.NewHash()
-	seen := map[*node]bool{}
-	var stack []string
-	var visit func(n *node, at string)
-	visit = func(n *node, at string) {
-		if i := slices.Index(stack, n.importPath); i >= 0 {
-			problems = append(problems, fmt.Sprintf("%s: import cycle: %s -> %s", at, strings.Join(stack[i:], " -> "), n.importPath))
-			return
-		}
-		if seen[n] {
-			return
-		}
-		seen[n] = true
-		if n.missing != "" {
-			problems = append(problems,
-				fmt.Sprintf("%s: cannot import %s (%s): correct the import, or run: go get %[2]s", at, n.importPath, n.missing))
-			return
-		}
-		c := n.contents()
-		if c.err != nil {
-			problems = append(problems, fmt.Sprintf("%s: %v", at, c.err))
-		}
-		h.Strings(n.importPath).Bytes(c.digest[:])
-		stack = append(stack, n.importPath)
-		for _, spelt := range slices.Sorted(maps.Keys(n.imports)) {
-			if n.inMemory() {
-				at = n.importedAt[spelt]
-			}
-			if imported := g.nodes[n.imports[spelt]]; imported != nil {
-				visit(imported, at)
-			}
-		}
-		stack = stack[:len(stack)-1]
-	}
-	for _, n := range u {
-		h.Strings("root", n.importPath)
-		visit(n, n.dir)
-	}
-	return h.Key(), problems
 }

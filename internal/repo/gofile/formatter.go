@@ -40,19 +40,32 @@ func (m Memory) Formatter(name ...string) Formatter {
 	return f
 }
 
-// Format formats a file, drops its unused imports and adds those that it lacks.
-func (f Formatter) Format(name string, src []byte) ([]byte, error) {
-	sum := cache.NewHash().Strings(name).Bytes(src).Key()
+// An Edit is made to a file before it is formatted. The zero Edit changes nothing.
+type Edit struct {
+	// Key stands for all but the file that the result depends on.
+	Key   cache.Key
+	Apply func(name string, src []byte) (out []byte, warnings []string, err error)
+}
+
+// Format edits and formats a file, drops its unused imports and adds those that it lacks.
+func (f Formatter) Format(name string, src []byte, edit Edit) (out []byte, warnings []string, err error) {
+	sum := cache.NewHash(edit.Key).Strings(name).Bytes(src).Key()
 	key := string(sum[:])
 	if out, found := f.last[key]; found {
 		f.next[key] = out
-		return out, nil
+		return out, nil, nil
+	}
+	if edit.Apply != nil {
+		src, warnings, err = edit.Apply(name, src)
+		if err != nil {
+			return nil, nil, err
+		}
 	}
 	out, pure, err := format(name, src)
-	if pure && err == nil {
+	if pure && err == nil && len(warnings) == 0 { // Each run must find its warnings again.
 		f.next[key] = out
 	}
-	return out, err
+	return out, warnings, err
 }
 
 // Close stores what has been formatted, if any of it is new.
