@@ -51,6 +51,12 @@ resources:
 		"ca_file is named as a file, so a namespace's ProviderConfig refuses it", "1 suggested references",
 		"Next:\n  cd "+filepath.Join(w.dir, "out")+"\n  make try ")
 	out := filepath.Join(w.dir, "out")
+	for _, file := range []string{"go.mod", "README.md", "config/configure.go"} {
+		info, err := os.Stat(filepath.Join(out, file))
+		if err != nil || info.Mode()&0o111 != 0 {
+			t.Errorf("%s is missing, or git would take it for a program: %v", file, err)
+		}
+	}
 	for file, wants := range map[string][]string{
 		"typedref.yaml": {"module: example.com/new", "follow: false # Not yet.",
 			"orderDeletion: true", "integers: ids", "requireReferences: true",

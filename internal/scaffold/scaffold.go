@@ -61,7 +61,7 @@ func Run(ctx context.Context, c Config) (summary string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if err := tree.Write(c.Out, files); err != nil {
+	if err := tree.Seed(c.Out, files); err != nil {
 		return "", err
 	}
 	p, err := c.open()
@@ -75,7 +75,7 @@ func Run(ctx context.Context, c Config) (summary string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if err := tree.Write(c.Out, files); err != nil {
+	if err := tree.Seed(c.Out, files); err != nil {
 		return "", err
 	}
 	run := generate.OfProject(p)
@@ -86,7 +86,7 @@ func Run(ctx context.Context, c Config) (summary string, err error) {
 	}
 	plan, err := generate.Plan(run)
 	if err == nil {
-		err = tree.Write(c.Out, tree.Files{snapshotFile: generate.Snapshot(plan, result.Files, nil)})
+		err = tree.Seed(c.Out, tree.Files{snapshotFile: generate.Snapshot(plan, result.Files, nil)})
 	}
 	if err != nil {
 		return "", err

@@ -17,6 +17,12 @@ import (
 	"github.com/pkg/errors"
 )
 
+// Source is for all to read, as far as the umask lets it.
+const (
+	fileMode   fs.FileMode = 0o644
+	folderMode fs.FileMode = 0o755
+)
+
 // tempSuffix marks a file that is not in place yet. A killed run leaves some,
 // which the go command ignores and the next run removes.
 const tempSuffix = ".typedref-tmp"
@@ -105,13 +111,22 @@ func (t *Tree) target(c Change) string {
 
 // Write puts files into a scratch folder, without Apply's care. Any may be a script.
 func Write(root string, files Files) error {
+	return write(root, files, 0o700)
+}
+
+// Seed is Write for the first files of a new provider, which get the modes that Apply gives.
+func Seed(root string, files Files) error {
+	return write(root, files, fileMode)
+}
+
+func write(root string, files Files, mode fs.FileMode) error {
 	for name, content := range files {
 		if !fs.ValidPath(name) {
 			return errors.Errorf("%s is not a path below the provider's root", name)
 		}
 		file := filepath.Join(root, filepath.FromSlash(name))
-		if err := stderrors.Join(os.MkdirAll(filepath.Dir(file), 0o750), os.WriteFile(file, content, 0o700)); err != nil {
-			return errors.Wrapf(err, "cannot write a copy of %s", name)
+		if err := stderrors.Join(os.MkdirAll(filepath.Dir(file), folderMode), os.WriteFile(file, content, mode)); err != nil {
+			return errors.Wrapf(err, "cannot write %s", name)
 		}
 	}
 	return nil
@@ -123,8 +138,8 @@ func (t *Tree) stage(c Change) error {
 		return nil
 	}
 	temp := t.target(c) + tempSuffix
-	_ = os.Remove(temp)                                        // A killed run's may be read-only.
-	if err := os.WriteFile(temp, c.After, 0o644); err != nil { //nolint:gosec // Source files.
+	_ = os.Remove(temp) // A killed run's may be read-only.
+	if err := os.WriteFile(temp, c.After, fileMode); err != nil {
 		return err
 	}
 	if info, err := os.Stat(t.path(c.Name)); err == nil {
@@ -165,7 +180,7 @@ func makeDirs(dir string, undo *[]func() error) error {
 	if err := makeDirs(filepath.Dir(dir), undo); err != nil {
 		return err
 	}
-	if err := os.Mkdir(dir, 0o755); err != nil { //nolint:gosec // Source folders.
+	if err := os.Mkdir(dir, folderMode); err != nil {
 		return err
 	}
 	*undo = append(*undo, func() error { return os.Remove(dir) })
