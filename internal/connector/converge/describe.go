@@ -22,18 +22,23 @@ type difference struct {
 	incidental bool
 }
 
+func (d difference) String() string {
+	switch {
+	case d.have == "":
+		return d.field + " differs from the vendor's (neither is shown)"
+	case d.want == "" && d.have == spell.Brief(nil):
+		return d.field + " is set neither here nor at the vendor, and the plugin plans a value for it"
+	case d.want == "":
+		return fmt.Sprintf("%s is not set where the vendor has %s", d.field, d.have)
+	}
+	return fmt.Sprintf("%s is %s where the vendor has %s", d.field, d.want, d.have)
+}
+
 // Describe says how a configuration and the state differ in some attributes.
 func (c Checker) Describe(attributes []string, sent map[string]any) string {
 	var parts []string
 	for _, d := range c.differences(attributes, sent) {
-		switch {
-		case d.have == "":
-			parts = append(parts, d.field+" differs from the vendor's (neither is shown)")
-		case d.want == "":
-			parts = append(parts, fmt.Sprintf("%s is not set where the vendor has %s", d.field, d.have))
-		default:
-			parts = append(parts, fmt.Sprintf("%s is %s where the vendor has %s", d.field, d.want, d.have))
-		}
+		parts = append(parts, d.String())
 	}
 
 	if len(parts) == 0 {
