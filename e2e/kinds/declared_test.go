@@ -103,6 +103,15 @@ func aDeclaredReferenceWaitsAndFollows(m team) {
 }
 
 func mistakesInReferencesAreNamed(m team) {
+	tooMany := make([]string, 65)
+	for i := range tooMany {
+		tooMany[i] = fmt.Sprintf("{field: 'labels[l%d]', from: [{kind: Ticket, name: any}]}", i)
+	}
+	err := m.try("Bin", "crowded", "", "forProvider: {name: crowded}, references: ["+strings.Join(tooMany, ", ")+"]")
+	if err == nil || !strings.Contains(err.Error(), "at most 64 items") {
+		m.t.Errorf("65 references give %v", err)
+	}
+
 	m.ready("Crate", "target", "", "forProvider: {name: mistaken, note: abc}")
 	const target = "from: [{kind: Crate, name: target, attribute: note}]"
 	if err := m.try("Tank", "bare", "", "forProvider: {"+pumps+"}, references: [{field: names, "+target+"}]"); err == nil {

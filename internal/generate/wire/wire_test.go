@@ -190,6 +190,25 @@ func TestDeletionOrderIsOneValueInTwoPlaces(t *testing.T) {
 	wantCount(t, warnings, 1, "watch.NewDeletionOrder(mgr, kind)", "watch.Targets(mgr, kind)")
 }
 
+func TestATemplateThatWouldLoseAKindsValuesIsAnError(t *testing.T) {
+	const fix = "exact.Hooks{Numbers: true}.NewConnector("
+	src := render(t, templates.ControllerTemplate, nil)
+	for says, kind := range map[string]Kind{"would never be sent": {Declares: true}, "would never be read": {NeedsConnector: true}} {
+		own := bytes.ReplaceAll(src, []byte("tjcontroller.NewConnector("), []byte("ours("))
+		_, _, err := Controller("thing.go", own, Set{}, kind)
+		if err == nil || !strings.Contains(err.Error(), says) {
+			t.Errorf("%+v: got %v", kind, err)
+		}
+
+		mended := bytes.ReplaceAll(own, []byte("ours("), []byte(fix))
+		mended = bytes.Replace(mended, []byte("import (\n"), []byte("import (\n\""+exactPath+"\"\n"), 1)
+		_, _, err = Controller("thing.go", mended, Set{}, kind)
+		if err != nil {
+			t.Errorf("%+v, with the fix: %v", kind, err)
+		}
+	}
+}
+
 func TestFollowingWithAnAuthorsResolverIsAWarning(t *testing.T) {
 	src, err := os.ReadFile("testdata/ownresolver/ownresolver.go")
 	if err != nil {
