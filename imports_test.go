@@ -114,7 +114,7 @@ func generation() map[string]string {
 		"internal/generate/upjetgen": "internal/definition internal/plugin/block internal/schema/ internal/text/" + files + plan,
 		"internal/generate/wire":     "internal/schema/fieldspec internal/repo/cache internal/repo/gofile",
 		"internal/generate/apisrc":   "internal/schema/ pkg/types" + files,
-		"internal/generate/emit":     "internal/generate/apisrc internal/schema/ pkg/types" + files,
+		"internal/generate/emit":     "internal/generate/apisrc internal/schema/ internal/text/spell pkg/types" + files,
 		"internal/generate/upgrade":  "internal/definition internal/schema/ internal/text/spell" + files,
 		"internal/generate/crdgen":   "internal/number internal/repo/ internal/text/ internal/schema/tfvalue",
 		"internal/project":           "internal/definition internal/naming internal/schema/ internal/text/" + plan,

@@ -1,7 +1,6 @@
 package adopt
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,14 +24,10 @@ and, with the import github.com/typedref/typedref/pkg/resolve, the method
   }
 Then commit, and run adopt again`
 
-func isCRD(name string) bool {
-	return path.Dir(name) == layout.CRDs && path.Ext(name) == ".yaml"
-}
-
 // keepOlderPolicy keeps the field with which users have protected their objects.
 func (m *move) keepOlderPolicy() {
 	for name, content := range m.files {
-		if isCRD(name) && olderPolicy.Match(content) {
+		if layout.IsCRD(name) && olderPolicy.Match(content) {
 			m.pass("KeepManagementPolicy")
 			return
 		}

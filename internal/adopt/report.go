@@ -15,6 +15,7 @@ import (
 	"github.com/typedref/typedref/internal/adopt/rewrite"
 	"github.com/typedref/typedref/internal/generate"
 	"github.com/typedref/typedref/internal/repo/gomod"
+	"github.com/typedref/typedref/internal/repo/layout"
 	"github.com/typedref/typedref/internal/repo/tree"
 	"github.com/typedref/typedref/internal/schema/crddiff"
 	"github.com/typedref/typedref/internal/text/spell"
@@ -102,7 +103,7 @@ func newReport(ctx context.Context, repo *checkout, m *move, survey *generate.Su
 	r.addSurvey(m, survey)
 	r.compareResolvers(committed, m.files)
 	var err error
-	r.CRDs, err = crddiff.Compare(pick(committed, isCRD), pick(m.files, isCRD))
+	r.CRDs, err = crddiff.Compare(pick(committed, layout.IsCRD), pick(m.files, layout.IsCRD))
 	return r, err
 }
 

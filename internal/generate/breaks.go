@@ -66,8 +66,7 @@ func (c comparison) check() (notes string, err error) {
 
 // compareCRDs returns nil when there is nothing to go by.
 func compareCRDs(ctx context.Context, in input, files tree.Files, changes []tree.Change) (upgrade.Differences, error) {
-	isCRD := func(name string) bool { return path.Dir(name) == layout.CRDs && path.Ext(name) == ".yaml" }
-	if !slices.ContainsFunc(in.disk.Names(), isCRD) {
+	if !slices.ContainsFunc(in.disk.Names(), layout.IsCRD) {
 		return nil, nil
 	}
 	if !in.CRDs {
@@ -79,7 +78,7 @@ func compareCRDs(ctx context.Context, in input, files tree.Files, changes []tree
 
 	before, after := tree.Files{}, tree.Files{}
 	for _, c := range changes {
-		if isCRD(c.Name) {
+		if layout.IsCRD(c.Name) {
 			before[c.Name], after[c.Name] = c.Before, c.After
 		}
 	}
@@ -106,7 +105,7 @@ func foreseeCRDs(ctx context.Context, in input, files tree.Files, changes []tree
 	}
 	foreseen := []tree.Change{}
 	for _, name := range in.disk.Names() {
-		if path.Dir(name) != layout.CRDs {
+		if !layout.IsCRD(name) {
 			continue
 		}
 		before, _ := in.disk.Read(name) // One that cannot be read has no kind.

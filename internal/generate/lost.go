@@ -9,15 +9,17 @@ import (
 	"strings"
 
 	"github.com/typedref/typedref/internal/generate/apisrc"
+	"github.com/typedref/typedref/internal/repo/layout"
 	"github.com/typedref/typedref/internal/repo/tree"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
 
-var (
-	// These files are generated and formatted, so their lines can be trusted.
-	methodFile     = regexp.MustCompile(`^zz_generated\.(managed|managedlist|pc|pcu|pculist|resolvers|typedref|deepcopy)\.go$`)
-	exportedMethod = regexp.MustCompile(`^func \(\w+ \*?(\w+)\) ([A-Z]\w*)\(`)
-)
+// exportedMethod is for files that are generated and formatted, so their lines can be trusted.
+var exportedMethod = regexp.MustCompile(`^func \(\w+ \*?(\w+)\) ([A-Z]\w*)\(`)
+
+func hasMethods(name string) bool {
+	return layout.IsMethodsFile(name) || path.Base(name) == layout.DeepCopyFile
+}
 
 type method struct{ of, name string }
 
@@ -27,7 +29,7 @@ func lostMethods(in input, files tree.Files, changes []tree.Change) (diagnostics
 	// before maps each folder's methods to the files that had them.
 	before, lost := map[string]map[method]string{}, map[reason][]string{}
 	for _, c := range changes {
-		if dir := path.Dir(c.Name); c.Op != tree.Create && methodFile.MatchString(path.Base(c.Name)) {
+		if dir := path.Dir(c.Name); c.Op != tree.Create && hasMethods(c.Name) {
 			if before[dir] == nil {
 				before[dir] = map[method]string{}
 			}
@@ -40,7 +42,7 @@ func lostMethods(in input, files tree.Files, changes []tree.Change) (diagnostics
 	packages := in.inv.packagesWith(files)
 	for dir, gone := range before {
 		for base, src := range packages[dir] {
-			if methodFile.MatchString(base) {
+			if hasMethods(base) {
 				eachMethod(src, func(m method) { delete(gone, m) })
 			}
 		}

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,8 +16,6 @@ import (
 	"github.com/typedref/typedref/internal/repo/tree"
 	"github.com/typedref/typedref/internal/text/spell"
 )
-
-var methodsFile = regexp.MustCompile(`^zz_generated\.(managed|managedlist|pc|pcu|pculist|resolvers|typedref)\.go$`)
 
 // generateMethods does angryjet's part alone: it writes methods and resolvers for the types as they are on disk,
 // where a go:generate line may have changed them or added some since the generator ran.
@@ -34,7 +31,7 @@ func generateMethods(s settings) error {
 		return err
 	}
 
-	changes := slices.DeleteFunc(result.Changes, func(c tree.Change) bool { return !methodsFile.MatchString(path.Base(c.Name)) })
+	changes := slices.DeleteFunc(result.Changes, func(c tree.Change) bool { return !layout.IsMethodsFile(c.Name) })
 	if err := disk.Apply(changes); err != nil {
 		return err
 	}
@@ -50,8 +47,7 @@ func takeTypes(disk *tree.Tree, files map[string][]byte) error {
 	isAPI := func(name string) bool { return strings.HasPrefix(name, layout.APIs+"/") && path.Ext(name) == ".go" }
 	maps.DeleteFunc(files, func(name string, _ []byte) bool { return isAPI(name) })
 	for _, name := range disk.Names() {
-		base := path.Base(name)
-		if !isAPI(name) || methodsFile.MatchString(base) || base == layout.DeepCopyFile {
+		if !isAPI(name) || layout.IsMethodsFile(name) || path.Base(name) == layout.DeepCopyFile {
 			continue
 		}
 		src, err := disk.Read(name)

@@ -12,6 +12,7 @@ import (
 	"github.com/typedref/typedref/internal/repo/layout"
 	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/internal/schema/tfschema"
+	"github.com/typedref/typedref/internal/text/spell"
 )
 
 // A Conversion is what a kind's is generated from, beside its current source.
@@ -76,14 +77,10 @@ type pairing struct {
 	unused map[string]string
 }
 
-// plain spells an attribute so that a SecretRef's name, which is all that its field has, gives the same.
-func plain(attribute string) string {
-	return strings.ToLower(strings.ReplaceAll(attribute, "_", ""))
-}
-
+// find compares folded names, since that of a SecretRef is all that its field has.
 func find(among []apisrc.Member, like apisrc.Member) int {
 	return slices.IndexFunc(among, func(m apisrc.Member) bool {
-		return plain(cmp.Or(m.Terraform, m.JSON)) == plain(cmp.Or(like.Terraform, like.JSON)) && m.Helps == like.Helps
+		return spell.Fold(cmp.Or(m.Terraform, m.JSON)) == spell.Fold(cmp.Or(like.Terraform, like.JSON)) && m.Helps == like.Helps
 	})
 }
 
@@ -91,7 +88,7 @@ func find(among []apisrc.Member, like apisrc.Member) int {
 func (p pairing) renamed(m apisrc.Member, older, current []apisrc.Member, was, is paths) apisrc.Member {
 	for from, to := range p.Renamed {
 		today := apisrc.Member{Terraform: tfschema.At(to).Name}
-		if plain(from) == plain(was.of(m).terraform) && tfschema.At(to).Parent() == is.terraform &&
+		if spell.Fold(from) == spell.Fold(was.of(m).terraform) && tfschema.At(to).Parent() == is.terraform &&
 			find(older, today) < 0 && find(current, today) >= 0 {
 			delete(p.unused, from)
 			m.Terraform = today.Terraform

@@ -29,14 +29,6 @@ type Finding struct {
 	RenamedTo string
 }
 
-// Package crddiff has these words too.
-const (
-	added        = "added"
-	removed      = "removed"
-	crdIsNew     = "the CRD is new"
-	crdIsRemoved = "the CRD is removed"
-)
-
 // A Report has the findings by what is to become of them.
 type Report struct {
 	// Breaks are a new schema's. They stop generation unless they are accepted.
@@ -70,7 +62,7 @@ func Compare(in Input) Report {
 		case was != nil:
 			r.compareResource(name, differences, in.CRDs != nil)
 		case in.Before != nil:
-			r.Additions = append(r.Additions, Finding{Resource: name, Kind: is.kind(), Change: added})
+			r.Additions = append(r.Additions, Finding{Resource: name, Kind: is.kind(), Change: crddiff.Added})
 		default:
 			r.guess(name, is.kind(), differences)
 		}
@@ -119,14 +111,16 @@ func (r *Report) compareResource(name string, differences []crddiff.Difference, 
 	}
 
 	isRaised := slices.Contains(is.Versions[1:], was.Versions[0])
-	isNew := func(d crddiff.Difference) bool { return d.Version == "" && d.Path == "" && d.Change == crdIsNew }
+	isNew := func(d crddiff.Difference) bool {
+		return d.Version == "" && d.Path == "" && d.Change == crddiff.CRDIsNew
+	}
 	crdsKnow := hasCRDs && was.Versions[0] == is.Versions[0] && !slices.ContainsFunc(differences, isNew)
 	for _, c := range changes {
 		d, isShown := shown[c]
 		if isShown {
 			c.Field, c.Change = d.Path, cmp.Or(c.Change, d.Change)
 		}
-		if crdsKnow && !c.requires && c.Change != added {
+		if crdsKnow && !c.requires && c.Change != crddiff.Added {
 			c.Harm = d.Harm
 		}
 		switch {
@@ -152,7 +146,7 @@ func (r *Report) addAuthors(name, kind string, d crddiff.Difference) {
 	switch {
 	case d.Harm == crddiff.Endangers: // Whoever drops a policy, it must not be by accident.
 		r.Breaks = append(r.Breaks, f)
-	case d.Harm != crddiff.Harmless || d.Change == added:
+	case d.Harm != crddiff.Harmless || d.Change == crddiff.Added:
 		r.Authors = append(r.Authors, f)
 	}
 }
@@ -164,8 +158,9 @@ func (r *Report) guess(name, kind string, differences []crddiff.Difference) {
 			return strings.HasSuffix(d.Path, suffix) && !strings.HasSuffix(d.Path, "SecretRef")
 		})
 		isOfField := strings.Contains(d.Path, "Provider.") && !isHelper
-		breaks := d.Harm >= crddiff.Loses || d.Change == removed || (d.Harm > crddiff.Harmless && strings.HasSuffix(d.Change, "required"))
-		if breaks && (isOfField || d.Change == crdIsRemoved) {
+		requires := d.Harm > crddiff.Harmless && strings.HasSuffix(d.Change, "required")
+		breaks := d.Harm >= crddiff.Loses || d.Change == crddiff.Removed || requires
+		if breaks && (isOfField || d.Change == crddiff.CRDIsRemoved) {
 			r.Breaks = append(r.Breaks, Finding{Resource: name, Kind: kind, Field: d.Path, Change: d.Change, Harm: d.Harm})
 		} else {
 			r.addAuthors(name, kind, d)

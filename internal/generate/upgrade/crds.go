@@ -43,7 +43,7 @@ func DifferencesOf(before, after tree.Files) (Differences, error) {
 	for i, name := range names {
 		group.Go(func() (err error) {
 			if len(bytes.TrimSpace(before[name])) == 0 {
-				found[i] = []crddiff.Difference{{Change: crdIsNew}}
+				found[i] = []crddiff.Difference{{Change: crddiff.CRDIsNew}}
 				return nil
 			}
 			found[i], err = crddiff.Differences(tree.Files{name: before[name]}, tree.Files{name: after[name]})

@@ -47,13 +47,13 @@ func changedFields(name string, was, is *Resource) (changes []*fieldChange) {
 			c.Change, c.Harm = "is now `"+is.fieldOf(successor)+"`", crddiff.Loses
 		case !had && slices.ContainsFunc(b.Was, was.has):
 		case !has && a.Use == computed:
-			c.Change, c.Harm = removed, crddiff.Misleads
+			c.Change, c.Harm = crddiff.Removed, crddiff.Misleads
 		case !has:
-			c.Change, c.Harm, c.RenamedTo = removed, crddiff.Loses, likelyRename(path, was, is)
+			c.Change, c.Harm, c.RenamedTo = crddiff.Removed, crddiff.Loses, likelyRename(path, was, is)
 		case !had && b.Use == required:
 			c.Change, c.Harm, c.requires = "added, and required", crddiff.Refuses, true
 		case !had:
-			c.Change = added
+			c.Change = crddiff.Added
 		default:
 			c.describe(a.Schema, b.Schema)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/typedref/typedref/internal/live/lookup"
 	"github.com/typedref/typedref/internal/object"
 	"github.com/typedref/typedref/internal/schema/fieldspec"
+	"github.com/typedref/typedref/internal/text/spell"
 )
 
 // A sensitive is an attribute that is only in the connection Secret.
@@ -90,16 +91,11 @@ func (s sensitive) follow(steps object.Path) (key string, inside object.Path, is
 			for len(steps) > 0 && steps[0].InList() {
 				key, steps = key+"."+object.KeyOf(steps[0]), steps[1:]
 			}
-			if len(steps) == 0 || fold(strings.TrimSuffix(steps[0].Name(), secretSuffix)) != fold(want.Name()) {
+			if len(steps) == 0 || spell.Fold(strings.TrimSuffix(steps[0].Name(), secretSuffix)) != spell.Fold(want.Name()) {
 				return "", nil, false
 			}
 			key, steps = key+"."+want.Name(), steps[1:]
 		}
 	}
 	return key, steps, true
-}
-
-// fold is how names are compared where either spelling will do.
-func fold(name string) string {
-	return strings.ToLower(strings.ReplaceAll(name, "_", ""))
 }

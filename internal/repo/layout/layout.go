@@ -3,6 +3,7 @@ package layout
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,6 +32,11 @@ func Written() []string {
 // IsWritten reports whether a path is one of those folders, or below one.
 func IsWritten(name string) bool {
 	return slices.ContainsFunc(Written(), func(dir string) bool { return strings.HasPrefix(name+"/", dir+"/") })
+}
+
+// IsCRD reports whether a path is that of a CRD's manifest.
+func IsCRD(name string) bool {
+	return path.Dir(name) == CRDs && path.Ext(name) == ".yaml"
 }
 
 // Scope is one of a provider's two halves, and its place in the tree.
@@ -113,3 +119,10 @@ const (
 	// would rewrite. angryjet skips a method that another file has.
 	ResolversFile = "zz_generated.typedref.go"
 )
+
+var methodsFile = regexp.MustCompile(`^zz_generated\.(managed|managedlist|pc|pcu|pculist|resolvers|typedref)\.go$`)
+
+// IsMethodsFile reports whether a path is that of a generated file of methodsets or resolvers, ours or angryjet's.
+func IsMethodsFile(name string) bool {
+	return methodsFile.MatchString(path.Base(name))
+}

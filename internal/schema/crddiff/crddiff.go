@@ -23,6 +23,14 @@ type Difference struct {
 	Harm          Harm
 }
 
+// These are the values of Difference.Change that a caller may tell apart.
+const (
+	Added        = "added"
+	Removed      = "removed"
+	CRDIsNew     = "the CRD is new"
+	CRDIsRemoved = "the CRD is removed"
+)
+
 // A Change is a difference that several CRDs may share.
 type Change struct {
 	// Breaking is set when a manifest or a client that worked may no longer.
@@ -59,9 +67,9 @@ func Differences(before, after map[string][]byte) ([]Difference, error) {
 		d.version = ""
 		switch was, is := old[d.crd], now[d.crd]; {
 		case is == nil:
-			d.add(Unreadable, "", "the CRD is removed")
+			d.add(Unreadable, "", CRDIsRemoved)
 		case was == nil:
-			d.add(Harmless, "", "the CRD is new")
+			d.add(Harmless, "", CRDIsNew)
 		default:
 			d.compareSpecs(was, is)
 		}

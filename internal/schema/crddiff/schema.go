@@ -23,13 +23,13 @@ func (d *differ) compareSchemas(path string, was, is apix.JSONSchemaProps) {
 		b, has := is.Properties[name]
 		switch wasRequired, isRequired := slices.Contains(was.Required, name), slices.Contains(is.Required, name); {
 		case !has:
-			d.add(harmOfRemoving(below(path, name)), below(path, name), "removed")
+			d.add(harmOfRemoving(below(path, name)), below(path, name), Removed)
 			continue
 		case !had && isRequired:
 			d.add(Refuses.when(b.Default == nil), below(path, name), "added, and required")
 			continue
 		case !had:
-			d.add(Harmless, below(path, name), "added")
+			d.add(Harmless, below(path, name), Added)
 			continue
 		case isRequired && !wasRequired:
 			d.add(Refuses.when(b.Default == nil), below(path, name), "now required")

@@ -17,11 +17,11 @@ func Nearest(word string, candidates []string) string {
 	if len(word) > maxLen {
 		return ""
 	}
-	w := fold(word)
+	w := Fold(word)
 	best, bestDistance := "", max(2, len(w)/3)+1
 	for _, c := range candidates {
 		// The lengths alone rule most candidates out.
-		folded := fold(c)
+		folded := Fold(c)
 		d := max(len(w)-len(folded), len(folded)-len(w))
 		if d <= bestDistance {
 			d = levenshtein.Distance(w, folded, nil)
@@ -52,6 +52,7 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
-func fold(s string) string {
+// Fold is the same for team_id, teamId and TeamID.
+func Fold(s string) string {
 	return strings.ToLower(strings.ReplaceAll(s, "_", ""))
 }

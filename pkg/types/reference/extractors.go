@@ -13,6 +13,7 @@ import (
 
 	"github.com/typedref/typedref/internal/repo/layout"
 	"github.com/typedref/typedref/internal/schema/refspec"
+	"github.com/typedref/typedref/internal/text/spell"
 	"github.com/typedref/typedref/pkg/types"
 )
 
@@ -58,7 +59,7 @@ func (p *planner) checkExtractor(d *draft, s source, integers []string) {
 	changes := s.target.changes()
 	read := slices.IndexFunc(integers, func(field string) bool {
 		aliased := changes.Aliased(field)
-		return words[folded(aliased[strings.LastIndex(aliased, ".")+1:])]
+		return words[spell.Fold(aliased[strings.LastIndex(aliased, ".")+1:])]
 	})
 	if read < 0 {
 		return
@@ -88,11 +89,6 @@ func (p *planner) extractorCode(referrer *resource, e refspec.Extractor) (code [
 	return code
 }
 
-// folded is the same for team_id, teamId and TeamID.
-func folded(name string) string {
-	return strings.ToLower(strings.ReplaceAll(name, "_", ""))
-}
-
 // wordsOf returns the words of the strings, and the names that are selected.
 func wordsOf(code []ast.Node) map[string]bool {
 	words := map[string]bool{}
@@ -100,10 +96,10 @@ func wordsOf(code []ast.Node) map[string]bool {
 		for n := range ast.Preorder(declared) {
 			switch n := n.(type) {
 			case *ast.SelectorExpr:
-				words[folded(n.Sel.Name)] = true
+				words[spell.Fold(n.Sel.Name)] = true
 			case *ast.BasicLit:
 				for _, w := range word.FindAllString(n.Value, -1) {
-					words[folded(w)] = true
+					words[spell.Fold(w)] = true
 				}
 			}
 		}
