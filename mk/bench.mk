@@ -21,6 +21,10 @@ bench-e2e: ## Measure wake-ups, and creation beside a tool that re-applies, on a
 bench-activation: ## Measure a provider of the whole azurerm plugin under Crossplane, with ten kinds active
 	BIG=azurerm PACKAGED=1 e2e/run -tags=packaged -timeout=2h -v ./crossplane -run OfAThousand
 
+.PHONY: bench-tutorial
+bench-tutorial: ## Time the tutorial's commands with an empty build cache
+	E2E_COLD=1 PACKAGED=1 e2e/run -tags=packaged -timeout=1h -v ./tutorial -run TestTheTutorial
+
 .PHONY: bench-connectors
 bench-connectors: ## Measure the ways to Terraform side by side (OBJECTS=100 is quicker)
 	E2E_CLI=terraform e2e/run ./cost -timeout=3h -run '^$$' -bench . -benchtime 1x $(if $(OBJECTS),-objects $(OBJECTS))

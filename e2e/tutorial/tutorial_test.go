@@ -22,6 +22,9 @@ import (
 	"github.com/typedref/typedref/internal/testkit/testregistry"
 )
 
+// coldVariable has the reader start with nothing compiled.
+const coldVariable = "E2E_COLD"
+
 // A reader has a shell, whose folder and variables last from one block of commands to the next.
 type reader struct {
 	*testing.T
@@ -88,7 +91,11 @@ func TestTheTutorial(t *testing.T) {
 		return
 	}
 	r, interrupt, last := newReader(t), func() {}, ""
+	if os.Getenv(coldVariable) != "" {
+		r.run("export GOCACHE='" + t.TempDir() + "'")
+	}
 
+	start := time.Now()
 	page := testmod.Read(t, rig.Path("docs", "start"), "tutorial.md")
 	for _, block := range regexp.MustCompile("(?s)```(\\w+)\n(.*?)```").FindAllStringSubmatch(page, -1) {
 		switch language, text := block[1], block[2]; {
@@ -104,6 +111,7 @@ func TestTheTutorial(t *testing.T) {
 			last = r.run(text)
 		}
 	}
+	t.Logf("The tutorial took %s", time.Since(start).Round(time.Second))
 
 	if out := r.run("make try 2>&1 || true"); !strings.Contains(out, "is running for this provider already") {
 		t.Error("a second one has started")
@@ -114,6 +122,7 @@ func TestTheTutorial(t *testing.T) {
 
 	t.Run("its workflow", func(t *testing.T) {
 		r.T = t
+		r.run("unset GOCACHE GOFLAGS CGO_ENABLED") // A runner has nothing of the reader's shell.
 		runWorkflow(r)
 	})
 }
