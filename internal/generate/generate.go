@@ -164,12 +164,13 @@ func prepare(ctx context.Context, in input) (result Result, _ error) {
 		printWarnings(in.Warnings, told)
 		defer func() { result.told = told }()
 	}
-	compared, err := newComparison(ctx, in, plans)
+	made, err := render(ctx, in, plans)
+	plan = plan.With(made.diagnostics...)
 	if err != nil {
 		return Result{Plan: plan}, err
 	}
-	made, err := render(ctx, in, plans)
-	plan = plan.With(made.diagnostics...)
+	// Not earlier, or the locks would add to the peak of memory, which is while CRDs are made.
+	compared, err := newComparison(ctx, in, plans)
 	if err != nil {
 		return Result{Plan: plan}, err
 	}
