@@ -113,6 +113,7 @@ func measure(t *testing.T, dir string, active []string) {
 	if controllers != len(active) {
 		t.Errorf("%d kinds have a controller", controllers)
 	}
-	t.Logf("%d CRDs in the package: %.0f goroutines, %.0f MB of heap, %.0f MB resident, %s of CPU", len(crdsOf(t, dir)),
-		served["go_goroutines"], served["go_memstats_heap_alloc_bytes"]/1e6, served["process_resident_memory_bytes"]/1e6, p.CPU())
+	held := served["go_memstats_sys_bytes"] - served["go_memstats_heap_released_bytes"]
+	t.Logf("%d CRDs in the package: %.0f goroutines, %.0f MB of heap, %.0f MB held by Go, %.0f MB resident, %s of CPU", len(crdsOf(t, dir)),
+		served["go_goroutines"], served["go_memstats_heap_alloc_bytes"]/1e6, held/1e6, served["process_resident_memory_bytes"]/1e6, p.CPU())
 }
