@@ -122,7 +122,7 @@ func TestTheTutorial(t *testing.T) {
 
 	t.Run("its workflow", func(t *testing.T) {
 		r.T = t
-		r.run("unset GOCACHE GOFLAGS CGO_ENABLED") // A runner has nothing of the reader's shell.
+		r.run("unset GOCACHE") // Only the tutorial is timed.
 		runWorkflow(r)
 	})
 }
