@@ -25,15 +25,15 @@ type leanGate struct {
 	source schemaSource
 
 	mu sync.Mutex
-	// refills has one for each resource that has been seen, so none is emptied twice.
-	refills map[*config.Resource]func()
+	// refills has one for each schema that has been seen, so none is emptied twice. An author may give two kinds the same.
+	refills map[*terraform.Resource]func()
 }
 
 func (p Provider) lean(gate xpcontroller.Gate, scheme *runtime.Scheme, scope *config.Provider) xpcontroller.Gate {
 	if p.schemas == nil {
 		return gate
 	}
-	return &leanGate{Gate: gate, scheme: scheme, scope: scope, source: p.schemas, refills: map[*config.Resource]func(){}}
+	return &leanGate{Gate: gate, scheme: scheme, scope: scope, source: p.schemas, refills: map[*terraform.Resource]func(){}}
 }
 
 func (g *leanGate) Register(start func(), kinds ...schema.GroupVersionKind) {
@@ -45,10 +45,10 @@ func (g *leanGate) Register(start func(), kinds ...schema.GroupVersionKind) {
 		if r == nil {
 			continue
 		}
-		if g.refills[r] == nil {
-			g.refills[r] = g.empty(r)
+		if g.refills[r.TerraformResource] == nil {
+			g.refills[r.TerraformResource] = g.empty(r)
 		}
-		refills = append(refills, g.refills[r])
+		refills = append(refills, g.refills[r.TerraformResource])
 	}
 
 	g.Gate.Register(func() {

@@ -14,6 +14,39 @@ type thing struct{ fake.Terraformed }
 
 func (*thing) GetTerraformResourceType() string { return "t_thing" }
 
+type twin struct{ fake.Terraformed }
+
+func (*twin) GetTerraformResourceType() string { return "t_twin" }
+
+func loadThings(t *testing.T, configure func(*config.Provider)) Provider {
+	t.Helper()
+	const named = `{"block":{"attributes":{"name":{"type":"string","required":true}}}}`
+	p, err := Definition{
+		Config:  []string{"prefix: t\nscopes: [cluster, namespaced]\nplugin: {source: acme/t}\nresources: {t_thing: {}, t_twin: {}}\n"},
+		Schemas: [][2]string{{"t_thing", named}, {"t_twin", named}},
+	}.Load(configure)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func TestEitherOfTwoKindsBringsBackASchemaThatTheyShare(t *testing.T) {
+	p := loadThings(t, func(p *config.Provider) {
+		p.Resources["t_twin"].TerraformResource = p.Resources["t_thing"].TerraformResource
+	})
+	scheme, version := runtime.NewScheme(), schema.GroupVersion{Group: "t.example.org", Version: "v1"}
+	scheme.AddKnownTypes(version, &thing{}, &twin{})
+
+	lean, started := p.lean(new(gate.Gate[schema.GroupVersionKind]), scheme, p.Cluster.Config), make(chan bool)
+	lean.Register(func() {}, version.WithKind("thing"))
+	lean.Register(func() { started <- p.Cluster.Config.Resources["t_twin"].TerraformResource.Schema != nil }, version.WithKind("twin"))
+	lean.Set(version.WithKind("twin"), true)
+	if !<-started {
+		t.Error("the controller starts without a schema")
+	}
+}
+
 func TestAKindHasItsSchemaOnceItIsActive(t *testing.T) {
 	edit := func(p *config.Provider) { p.Resources["t_thing"].TerraformResource.Schema["name"].Sensitive = true }
 	for name, c := range map[string]struct {
@@ -26,13 +59,7 @@ func TestAKindHasItsSchemaOnceItIsActive(t *testing.T) {
 		"with several versions": {versions: []string{"v1", "v2"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p, err := Definition{
-				Config:  []string{"prefix: t\nscopes: [cluster, namespaced]\nplugin: {source: acme/t}\nresources: {t_thing: {}}\n"},
-				Schemas: [][2]string{{"t_thing", `{"block":{"attributes":{"name":{"type":"string","required":true}}}}`}},
-			}.Load(c.configure)
-			if err != nil {
-				t.Fatal(err)
-			}
+			p := loadThings(t, c.configure)
 			scheme, kind := runtime.NewScheme(), schema.GroupVersionKind{Group: "t.example.org", Kind: "Thing"}
 			for _, kind.Version = range c.versions {
 				scheme.AddKnownTypeWithName(kind, &thing{})
