@@ -94,6 +94,32 @@ func TestABreakingSchemaStopsTheRun(t *testing.T) {
 	}
 }
 
+func TestABlockThatTurnsBetweenObjectAndListIsABreak(t *testing.T) {
+	t.Parallel()
+	asList := func(p pottery) snapshot.Provider { return p.with(nil) }
+	asObject := func(p pottery) snapshot.Provider {
+		embed := func(r *config.Resource) { r.AddSingletonListConversion("vent", "vent") }
+		return p.with(embed, "nesting_mode: list,", "nesting_mode: list, max_items: 1,")
+	}
+	for change, c := range map[string]struct {
+		before, after func(pottery) snapshot.Provider
+	}{
+		"an object into a list": {asObject, asList},
+		"a list into an object": {asList, asObject},
+	} {
+		t.Run(change, func(t *testing.T) {
+			t.Parallel()
+			p := pottery{T: t, root: testmod.New(t, casesModule+"/pottery")}
+			mustGenerate(t, c.before(p), pipeline.WithCRDs())
+			says := "turned from " + change + ", so stored objects cannot be read"
+			wantUntouched(t, c.after(p), says)
+
+			must(t, os.RemoveAll(filepath.Join(p.root, "package")))
+			wantUntouched(t, c.after(p), says)
+		})
+	}
+}
+
 func TestARaisedVersionIsConverted(t *testing.T) {
 	t.Parallel()
 	p := newPottery(t, pipeline.WithCRDs())

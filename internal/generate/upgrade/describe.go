@@ -34,6 +34,7 @@ func Describe(original *schema.Resource, r *config.Resource, changes fieldspec.C
 		f.Hidden = change.Form == fieldspec.Omitted || slices.Contains(r.ExternalName.OmittedFields, n.Path) ||
 			tfschema.Find(r.TerraformResource, tfschema.Generated, n.Path) == nil
 		f.Opaque = !f.Hidden && change.Form.Whole()
+		f.Embedded = !f.Hidden && !f.Opaque && tfschema.IsCollection(n.Schema.Type) && r.SchemaElementOptions.EmbeddedObject(n.Path)
 		fields[strings.Join(strings.Fields(n.Path), "_")] = f
 		return !f.Hidden && !f.Opaque
 	})

@@ -55,7 +55,7 @@ func changedFields(name string, was, is *Resource) (changes []*fieldChange) {
 		case !had:
 			c.Change = crddiff.Added
 		default:
-			c.describe(a.Schema, b.Schema)
+			c.describe(a, b)
 		}
 		if (a.Hidden || !had) && (b.Hidden || !has) {
 			c.Change, c.Harm, c.requires = "", crddiff.Harmless, false
@@ -65,7 +65,7 @@ func changedFields(name string, was, is *Resource) (changes []*fieldChange) {
 	return changes
 }
 
-func (c *fieldChange) describe(was, is Schema) {
+func (c *fieldChange) describe(was, is Field) {
 	var parts []string
 	add := func(when bool, harm crddiff.Harm, text string) {
 		if when {
@@ -82,6 +82,8 @@ func (c *fieldChange) describe(was, is Schema) {
 	add(was.Max != is.Max && is.Max == 0, crddiff.Harmless, "takes any number of elements")
 	add(is.Max > was.Max && was.Max > 0, crddiff.Harmless, fmt.Sprintf("takes up to %d elements", is.Max))
 	add(is.Max > 0 && (is.Max < was.Max || was.Max == 0), crddiff.Refuses, fmt.Sprintf("takes no more elements than %d", is.Max))
+	add(was.Max != is.Max && was.Embedded && !is.Embedded, crddiff.Unreadable, "turned from an object into a list")
+	add(was.Max != is.Max && !was.Embedded && is.Embedded, crddiff.Unreadable, "turned from a list into an object")
 	add(is.Min > max(was.Min, 1), crddiff.Refuses, fmt.Sprintf("needs %d elements", is.Min))
 	add(!was.Sensitive && is.Sensitive, crddiff.Loses, "turned sensitive")
 	add(was.Sensitive && !is.Sensitive, crddiff.Loses, "is no longer sensitive")

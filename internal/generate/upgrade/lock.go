@@ -39,6 +39,8 @@ type Field struct {
 	Was []string
 	// Hidden is set when the API lacks it, and Opaque when that has it as one value.
 	Hidden, Opaque bool
+	// Embedded is set for a list that the API has as its one element.
+	Embedded bool
 }
 
 // Schema is what Terraform's says of a field.
@@ -83,6 +85,7 @@ func (f Field) words() []string {
 	add(len(f.Was) > 0, "was="+strings.Join(f.Was, ","))
 	add(f.Hidden, "hidden")
 	add(f.Opaque, "opaque")
+	add(f.Embedded, "embedded")
 	return words
 }
 
@@ -127,6 +130,8 @@ func parseField(words []string) Field {
 			f.Hidden = true
 		case "opaque":
 			f.Opaque = true
+		case "embedded":
+			f.Embedded = true
 		}
 	}
 	return f
