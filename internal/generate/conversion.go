@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -46,18 +47,17 @@ func withConversion(crd []byte, conversion json.RawMessage) ([]byte, error) {
 
 // AddConversionWebhooks is a Step for the CRDs that have several versions.
 func AddConversionWebhooks(files map[string][]byte) error {
-	crds := tree.Files(files).ByDir()[layout.CRDs]
-	if crds == nil {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return !layout.IsCRD(name) })
+	if len(names) == 0 {
 		return errors.New("there are no CRDs to add a conversion webhook to: pass WithCRDs, and give this step to AfterAll")
 	}
-	for base, content := range crds {
-		name := path.Join(layout.CRDs, base)
-		spec, err := readCRD(name, content)
+	for _, name := range names {
+		spec, err := readCRD(name, files[name])
 		if err != nil {
 			return err
 		}
 		if len(spec.Versions) > 1 && spec.Conversion == nil {
-			files[name], err = withConversion(content, json.RawMessage(webhookConversion))
+			files[name], err = withConversion(files[name], json.RawMessage(webhookConversion))
 			if err != nil {
 				return errors.Wrapf(err, "cannot add a conversion webhook to %s", name)
 			}
@@ -71,7 +71,7 @@ func AddConversionWebhooks(files map[string][]byte) error {
 func keepConversions(disk *tree.Tree, files tree.Files) part {
 	kept := part{files: tree.Files{}}
 	for _, name := range disk.Names() {
-		if path.Dir(name) != layout.CRDs || files[name] == nil {
+		if !layout.IsCRD(name) || files[name] == nil {
 			continue
 		}
 		old, _ := disk.Read(name) // Diff reports an error.
@@ -103,7 +103,7 @@ func askForWebhooks(in input, made methodsPart) part {
 	asked := part{files: tree.Files{}}
 	for _, s := range in.scopes {
 		for name, r := range s.Provider.Resources {
-			if len(in.olderPackages(s, r)) == 0 {
+			if len(in.inv.frozenVersions(s, r)) == 0 {
 				continue
 			}
 			dir := s.APIDir(r, r.Version)

@@ -154,7 +154,7 @@ func (in input) keeps(files tree.Files) func(name string, content []byte) bool {
 	generated, kept := files.ByDir(), in.inv.kept.ByDir()
 	return func(name string, content []byte) bool {
 		switch dir := path.Dir(name); {
-		case dir == layout.CRDs:
+		case layout.IsCRD(name):
 			// Crossplane's kinds are in its category; others are not ours.
 			return !in.CRDs || !crossplaneCategory.Match(content)
 		case path.Base(name) == layout.DeepCopyFile:

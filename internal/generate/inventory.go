@@ -134,6 +134,17 @@ func (inv *inventory) packagesWith(generated tree.Files) map[string]tree.Files {
 	return all.ByDir()
 }
 
+// frozenVersions returns those in which the disk has a resource's kind, beside its current one.
+func (inv *inventory) frozenVersions(s layout.Scope, r *config.Resource) (versions []string) {
+	own := s.APIDir(r, r.Version)
+	for _, dir := range inv.versions[path.Dir(own)] {
+		if dir != own && inv.kept[path.Join(dir, layout.KindFile(r.Kind, "types"))] != nil {
+			versions = append(versions, path.Base(dir))
+		}
+	}
+	return versions
+}
+
 func (inv *inventory) declared(dir string) []string {
 	if pkg := inv.parsed[dir]; pkg != nil {
 		return pkg.Declared()

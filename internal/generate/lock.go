@@ -95,11 +95,7 @@ func (in input) lockedResources(plans []*reference.Plan) map[string]locked {
 			if r == nil {
 				continue
 			}
-			var older []string
-			for _, pkg := range in.olderPackages(s, r) {
-				older = append(older, pkg.Version)
-			}
-			add(name, r, plans[i], r.Kind+"."+layout.Group(s.Provider, r), older...)
+			add(name, r, plans[i], r.Kind+"."+layout.Group(s.Provider, r), in.inv.frozenVersions(s, r)...)
 		}
 		if in.isWhole() {
 			settings := in.Project.Settings.Resources[definition.SettingsName]

@@ -28,6 +28,7 @@ func renderTypes(ctx context.Context, in input, formats gofile.Memory, plans []*
 			TypedValues: in.hooks.Has(wire.TypedValues), RequireReferences: in.RequireReferences, Whole: whole, Direct: in.direct,
 			ManifestReferences: in.ManifestReferences,
 			Kept:               in.inv.kept, Declared: in.inv.declared, HasHandWritten: in.disk.HasHandWritten,
+			FrozenVersions: in.inv.frozenVersions,
 		}
 		if in.Standalone {
 			c.FeaturesPackage = crossplaneFeatures

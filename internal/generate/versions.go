@@ -2,7 +2,6 @@ package generate
 
 import (
 	"maps"
-	"path"
 	"reflect"
 	"slices"
 
@@ -26,11 +25,8 @@ func (in input) generatesConversion(r *config.Resource) bool {
 
 // olderPackages returns those that have a frozen version of a resource's kind.
 func (in input) olderPackages(s layout.Scope, r *config.Resource) (older []*apisrc.Package) {
-	own := s.APIDir(r, r.Version)
-	for _, dir := range in.inv.versions[path.Dir(own)] {
-		if dir != own && in.inv.kept[path.Join(dir, layout.KindFile(r.Kind, "types"))] != nil {
-			older = append(older, in.inv.parsed[dir])
-		}
+	for _, version := range in.inv.frozenVersions(s, r) {
+		older = append(older, in.inv.parsed[s.APIDir(r, version)])
 	}
 	return older
 }
@@ -70,6 +66,6 @@ func (in input) conversions(plans []*reference.Plan) (byDir map[string][]emit.Co
 func (in input) hasOlderElsewhere(name string) bool {
 	return slices.ContainsFunc(in.scopes, func(s layout.Scope) bool {
 		r := s.Provider.Resources[name]
-		return r != nil && len(in.olderPackages(s, r)) > 0
+		return r != nil && len(in.inv.frozenVersions(s, r)) > 0
 	})
 }

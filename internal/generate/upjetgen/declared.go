@@ -32,7 +32,7 @@ func (g *Generator) declares(r *config.Resource) bool {
 	lacks := func(version string) bool {
 		return !bytes.Contains(g.Kept[g.typesFile(r, version)], []byte(strconv.Quote(refspec.SpecPackage)))
 	}
-	return g.ManifestReferences && !slices.ContainsFunc(g.versionsOf(r)[1:], lacks)
+	return g.ManifestReferences && !slices.ContainsFunc(g.FrozenVersions(g.Scope, r), lacks)
 }
 
 var forProviderField = regexp.MustCompile("(?m)^\\s*ForProvider\\s+\\w+\\s+`json:\"forProvider\"`.*$")

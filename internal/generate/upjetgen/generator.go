@@ -46,6 +46,8 @@ type Config struct {
 	// Kept has the Go files that stay in the tree: hand-written ones, and the
 	// types of older versions.
 	Kept tree.Files
+	// FrozenVersions returns those in which Kept has a resource's kind.
+	FrozenVersions func(layout.Scope, *config.Resource) []string
 	// Declared returns the names that a folder's kept files declare.
 	Declared func(dir string) []string
 	// HasHandWritten reports whether a folder holds hand-written Go files.
@@ -61,8 +63,6 @@ type Generator struct {
 	retypes   map[string][]reference.Retype
 	// groups maps a group's folder name to its resources' names, in order.
 	groups map[string][]string
-	// keptVersions maps a group's folder to the versions that have kept files.
-	keptVersions map[string][]string
 }
 
 type binding struct {
@@ -118,7 +118,7 @@ func New(c Config) (*Generator, error) {
 		return nil, err
 	}
 	g := &Generator{
-		Config: c, templates: templates, groups: map[string][]string{}, keptVersions: map[string][]string{},
+		Config: c, templates: templates, groups: map[string][]string{},
 		bindings: map[string][]binding{}, retypes: map[string][]reference.Retype{}, changes: map[string]fieldspec.Changes{},
 	}
 	for name := range c.Scope.Provider.Resources {
@@ -133,9 +133,6 @@ func New(c Config) (*Generator, error) {
 	for _, name := range slices.Sorted(maps.Keys(c.Scope.Provider.Resources)) {
 		dir := layout.GroupDir(c.Scope.Provider, g.resource(name))
 		g.groups[dir] = append(g.groups[dir], name)
-	}
-	for _, dir := range slices.Sorted(maps.Keys(c.Kept.ByDir())) {
-		g.keptVersions[path.Dir(dir)] = append(g.keptVersions[path.Dir(dir)], path.Base(dir))
 	}
 	return g, nil
 }
@@ -162,7 +159,7 @@ func (g *Generator) Group(dir string) Output {
 			return g.generateResource(&out, name, packages[r.Version])
 		})
 		for i := first; i < len(out.Files); i++ {
-			out.Files[i].Resource, out.Files[i].Kind, out.Files[i].Converts = name, r.Kind, len(g.versionsOf(r)) > 1
+			out.Files[i].Resource, out.Files[i].Kind, out.Files[i].Converts = name, r.Kind, len(g.FrozenVersions(g.Scope, r)) > 0
 		}
 	}
 	out.attempt("", func() error { return g.conversions(&out, dir) })

@@ -28,13 +28,7 @@ var (
 
 // versionsOf returns a resource's current version and those on disk.
 func (g *Generator) versionsOf(r *config.Resource) []string {
-	versions := []string{r.Version}
-	for _, v := range g.keptVersions[path.Dir(g.Scope.APIDir(r, r.Version))] {
-		if _, ok := g.Kept[g.typesFile(r, v)]; ok && v != r.Version {
-			versions = append(versions, v)
-		}
-	}
-	return versions
+	return append([]string{r.Version}, g.FrozenVersions(g.Scope, r)...)
 }
 
 func (g *Generator) typesFile(r *config.Resource, version string) string {
@@ -44,7 +38,7 @@ func (g *Generator) typesFile(r *config.Resource, version string) string {
 // olderVersions updates the markers of a resource's frozen types: which
 // version is stored, served and deprecated changes after they are frozen.
 func (g *Generator) olderVersions(out *Output, r *config.Resource) error {
-	for _, version := range g.versionsOf(r)[1:] {
+	for _, version := range g.FrozenVersions(g.Scope, r) {
 		file := g.typesFile(r, version)
 		frozen := bytes.ReplaceAll(g.Kept[file], []byte("\r\n"), []byte("\n"))
 		src, err := remark(string(frozen), r, version)

@@ -55,7 +55,7 @@ func IsGenerated(name string, content []byte) bool {
 		return strings.HasPrefix(path.Base(name), "zz_") && HasGeneratedHeader(content)
 	case path.Ext(name) != ".yaml":
 		return false
-	case path.Dir(name) == layout.CRDs:
+	case layout.IsCRD(name):
 		return bytes.Contains(content, []byte("controller-gen.kubebuilder.io/version:"))
 	}
 	return strings.HasPrefix(name, layout.Examples+"/") && bytes.Contains(content, []byte("meta.upbound.io/example-id:"))
