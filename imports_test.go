@@ -142,7 +142,7 @@ func commands() map[string]string {
 		"discovery":               "internal/discover internal/number internal/text/",
 		"internal/discover":       "internal/number internal/repo/layout internal/text/" + typed + plan,
 		"internal/discover/query": "internal/discover internal/project internal/text/",
-		"pkg/suggest":             "internal/suggest internal/schema/tfschema pkg/config" + plan,
+		"pkg/suggest":             "internal/suggest internal/schema/fieldspec internal/schema/tfschema pkg/config" + plan,
 		"internal/suggest":        "",
 		"internal/graph":          "internal/project internal/repo/layout internal/schema/refspec internal/text/" + plan,
 	}

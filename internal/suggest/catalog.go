@@ -8,9 +8,11 @@ import (
 
 // Resource is what the rules need of a Terraform resource.
 type Resource struct {
-	// Name starts with "data." for a data source.
-	Name   string
-	Fields []Field
+	// Name is unique. Type is Terraform's name for it, which a data source may share with a resource.
+	Name, Type string
+	// IsLookUp is set for a data source.
+	IsLookUp bool
+	Fields   []Field
 	// ExternalNameIsID is false when users choose the external name.
 	ExternalNameIsID bool
 	// SignsIn is set when it has a password or a login.
@@ -44,8 +46,8 @@ type kind struct {
 	given map[string][]reading
 	// parent is the kind with the longest name that starts this one's.
 	parent *kind
-	// isLookUp is set for a data source, and findsMany for one that lists things.
-	isLookUp, findsMany bool
+	// findsMany is set for a data source that lists things.
+	findsMany bool
 	// lookUp is the data source that finds what this resource makes.
 	lookUp *kind
 
@@ -140,7 +142,7 @@ func kindsOf(all []Resource) (resources, lookUps []*kind) {
 		k := newKind(lex, r)
 		switch {
 		case len(k.words) == 0 || len(k.words) > maxNameWords:
-		case k.isLookUp:
+		case k.IsLookUp:
 			lookUps = append(lookUps, k)
 		default:
 			resources = append(resources, k)
@@ -150,9 +152,8 @@ func kindsOf(all []Resource) (resources, lookUps []*kind) {
 }
 
 func newKind(lex lexicon, r Resource) *kind {
-	name, isLookUp := strings.CutPrefix(r.Name, lookUpPrefix)
-	k := &kind{Resource: r, isLookUp: isLookUp, given: map[string][]reading{}}
-	if isLookUp {
+	name, k := r.Type, &kind{Resource: r, given: map[string][]reading{}}
+	if r.IsLookUp {
 		name, k.findsMany = splitLookUp(name)
 	}
 
@@ -205,7 +206,7 @@ func (c *catalog) index(k *kind) {
 			c.initials[end.initials()] = append(c.initials[end.initials()], span{k, from, len(k.words)})
 		}
 	}
-	if k.isLookUp {
+	if k.IsLookUp {
 		return // Its results are mostly the identifiers of other things.
 	}
 	for _, a := range k.attributes {

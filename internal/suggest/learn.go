@@ -28,7 +28,7 @@ func (c *catalog) learn(kinds []*kind) {
 			continue
 		}
 		k.needs[k.parent] = true
-		if stem := k.ownerField.words[:len(k.ownerField.words)-1]; len(stem) > 0 && !isVague(stem.last()) && !k.isLookUp {
+		if stem := k.ownerField.words[:len(k.ownerField.words)-1]; len(stem) > 0 && !isVague(stem.last()) && !k.IsLookUp {
 			votes[stem.joined()] = append(votes[stem.joined()], k.parent)
 		}
 	}

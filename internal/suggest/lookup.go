@@ -5,12 +5,6 @@ import (
 	"strings"
 )
 
-// lookUpPrefix starts the name of a data source.
-const lookUpPrefix = "data."
-
-// IsLookUp reports whether a name is that of a data source.
-func IsLookUp(name string) bool { return strings.HasPrefix(name, lookUpPrefix) }
-
 // splitLookUp returns the part of a data source's name that says what it finds,
 // and whether it finds many.
 func splitLookUp(name string) (thing string, many bool) {
@@ -32,7 +26,7 @@ func (c *catalog) addLookUps(lookUps []*kind) {
 		case k.findsMany:
 		case same == nil:
 			c.index(k)
-		case !same.isLookUp && same.lookUp == nil && same.version == k.version:
+		case !same.IsLookUp && same.lookUp == nil && same.version == k.version:
 			same.lookUp = k
 		}
 	}
@@ -58,13 +52,13 @@ func (c *catalog) withLookUps(answers []*answer, lookUps []*kind) []*answer {
 
 func (c *catalog) lateAnswer(f *field) []ranked {
 	kinds := c.answer(f)
-	isLookUp := func(r ranked) bool { return r.kind.isLookUp }
+	isLookUp := func(r ranked) bool { return r.kind.IsLookUp }
 	isSought := func(r ranked) bool { return r.kind.words.joined() == f.of.words.joined() }
 
 	switch {
-	case !f.of.isLookUp && !slices.ContainsFunc(kinds, isLookUp):
+	case !f.of.IsLookUp && !slices.ContainsFunc(kinds, isLookUp):
 		return nil // Among resources, the first answer stands.
-	case f.of.isLookUp && slices.ContainsFunc(kinds, isSought) && !slices.ContainsFunc(f.words, isKin):
+	case f.of.IsLookUp && slices.ContainsFunc(kinds, isSought) && !slices.ContainsFunc(f.words, isKin):
 		return nil // Whoever has the resource has no need to look it up.
 	}
 	return kinds
@@ -73,7 +67,7 @@ func (c *catalog) lateAnswer(f *field) []ranked {
 // offers reports whether the kind can be read for a source. A data source with
 // no id has no external name.
 func (k *kind) offers(s source) bool {
-	return !k.isLookUp || s.attribute != "" && s.attribute != "id" || k.attribute("id") != nil
+	return !k.IsLookUp || s.attribute != "" && s.attribute != "id" || k.attribute("id") != nil
 }
 
 // lookUpChoice returns the data source that gives the same value as an answer's

@@ -71,9 +71,9 @@ func (c *catalog) named(k *kind, f *field, r reading, n int, s span) (match, boo
 	fit := fitOf(k, f, r.stem[:len(r.stem)-n], s)
 	isLink := t != k && t.takes(m.stem, s.inner())
 	switch {
-	case t.isLookUp && (s.inner() || fit.missing > 0 && !k.sameFamily(t)):
+	case t.IsLookUp && (s.inner() || fit.missing > 0 && !k.sameFamily(t)):
 		return m, false // Data sources are many, and seldom what a loose fit means.
-	case t.isLookUp && len(r.key) == 0 && !f.Number && t.attribute("name") == nil:
+	case t.IsLookUp && len(r.key) == 0 && !f.Number && t.attribute("name") == nil:
 		return m, false // One with no name makes a value, such as a document.
 	case s.inner() && (t == k || isLink || len(r.key) == 0 && !f.Many || len(t.words)-s.to > 2 || r.vague() || isPlainValue(t.words.last())):
 		return m, false

@@ -3,6 +3,7 @@ package suggest
 import (
 	"github.com/crossplane/upjet/v2/pkg/config"
 
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 	"github.com/typedref/typedref/internal/schema/tfschema"
 	guess "github.com/typedref/typedref/internal/suggest"
 	"github.com/typedref/typedref/pkg/types"
@@ -19,6 +20,8 @@ func resources(p *config.Provider) []guess.Resource {
 		top := r.TerraformResource.Schema
 		out = append(out, guess.Resource{
 			Name:             name,
+			Type:             fieldspec.TypeName(name),
+			IsLookUp:         fieldspec.IsDataSource(name),
 			Fields:           fieldsOf(p, r),
 			ExternalNameIsID: r.ExternalName.DisableNameInitializer,
 			SignsIn:          top["password"] != nil || top["login"] != nil,

@@ -6,7 +6,7 @@ import (
 
 	"github.com/crossplane/upjet/v2/pkg/config"
 
-	guess "github.com/typedref/typedref/internal/suggest"
+	"github.com/typedref/typedref/internal/schema/fieldspec"
 	trconfig "github.com/typedref/typedref/pkg/config"
 	"github.com/typedref/typedref/pkg/types/reference"
 )
@@ -55,7 +55,7 @@ func sound(p *config.Provider, suggestions []Suggestion) []Suggestion {
 			if failed[s.Resource] {
 				dropped[s] = true
 				// A further choice does not stand in for the resource.
-				closed[s.input()] = closed[s.input()] || !guess.IsLookUp(s.Target)
+				closed[s.input()] = closed[s.input()] || !fieldspec.IsDataSource(s.Target)
 			} else {
 				kept = append(kept, s)
 			}
@@ -66,7 +66,7 @@ func sound(p *config.Provider, suggestions []Suggestion) []Suggestion {
 
 func splitByTarget(suggestions []Suggestion) (lookUps, resources []Suggestion) {
 	for _, s := range suggestions {
-		if guess.IsLookUp(s.Target) {
+		if fieldspec.IsDataSource(s.Target) {
 			lookUps = append(lookUps, s)
 		} else {
 			resources = append(resources, s)
