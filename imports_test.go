@@ -40,7 +40,7 @@ func fronts() map[string]string {
 		"pkg/exact":           "internal/connector internal/connector/ internal/webhook",
 		"pkg/exact/exactjson": "internal/number",
 		"pkg/provider": "internal/connector/guard internal/connector/settings internal/definition internal/live/access " +
-			"internal/schema/schemafile internal/webhook internal/webhook/local pkg/direct",
+			"internal/webhook internal/webhook/local pkg/direct",
 		"pkg/direct":          "internal/connector/direct internal/connector/stored internal/plugin internal/schema/fieldspec internal/text/",
 		"pkg/config":          "internal/schema/ internal/text/spell",
 		"internal/definition": "pkg/config internal/schema/ internal/number internal/text/spell",

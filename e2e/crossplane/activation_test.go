@@ -19,6 +19,9 @@ import (
 const tenResources = `azurerm_resource_group azurerm_virtual_network azurerm_subnet azurerm_network_security_group azurerm_public_ip
 	azurerm_storage_account azurerm_key_vault azurerm_kubernetes_cluster azurerm_postgresql_flexible_server azurerm_dns_zone`
 
+// inactiveKindsHeap, in bytes, lies between what such a kind of that plugin holds with its schema and without.
+const inactiveKindsHeap = 12_000
+
 // TestTenKindsOfAThousand compares a provider of a whole plugin with one that has only the kinds that are active.
 func TestTenKindsOfAThousand(t *testing.T) {
 	both, inside := rig.Isolate(t, func() string {
@@ -41,8 +44,15 @@ func TestTenKindsOfAThousand(t *testing.T) {
 	if len(active) != 10 || len(crdsOf(t, whole)) < 1000 {
 		t.Fatalf("%d kinds are to be active, of %d", len(active), len(crdsOf(t, whole)))
 	}
+	heaps := map[string]float64{}
 	for _, dir := range []string{whole, ten} {
-		t.Run(filepath.Base(dir), func(t *testing.T) { measure(t, dir, active) })
+		if !t.Run(filepath.Base(dir), func(t *testing.T) { heaps[dir] = measure(t, dir, active) }) {
+			return
+		}
+	}
+	inactive := len(crdsOf(t, whole)) - len(crdsOf(t, ten))
+	if each := (heaps[whole] - heaps[ten]) / float64(inactive); each > inactiveKindsHeap {
+		t.Errorf("a kind that is not active holds %.0f bytes, so perhaps its schema", each)
 	}
 }
 
@@ -82,7 +92,7 @@ func crdsOf(t *testing.T, dir string) (names []string) {
 	return names
 }
 
-func measure(t *testing.T, dir string, active []string) {
+func measure(t *testing.T, dir string, active []string) (heap float64) {
 	w := start(t)
 	_, revision := w.install(t, dir, "v0.1.0", w.pushBase(t))
 	// Crossplane stores a definition of each kind, which on a small machine outlasts the rig's patience.
@@ -113,7 +123,8 @@ func measure(t *testing.T, dir string, active []string) {
 	if controllers != len(active) {
 		t.Errorf("%d kinds have a controller", controllers)
 	}
-	held := served["go_memstats_sys_bytes"] - served["go_memstats_heap_released_bytes"]
+	heap, held := served["go_memstats_heap_alloc_bytes"], served["go_memstats_sys_bytes"]-served["go_memstats_heap_released_bytes"]
 	t.Logf("%d CRDs in the package: %.0f goroutines, %.0f MB of heap, %.0f MB held by Go, %.0f MB resident, %s of CPU", len(crdsOf(t, dir)),
-		served["go_goroutines"], served["go_memstats_heap_alloc_bytes"]/1e6, held/1e6, served["process_resident_memory_bytes"]/1e6, p.CPU())
+		served["go_goroutines"], heap/1e6, held/1e6, served["process_resident_memory_bytes"]/1e6, p.CPU())
+	return heap
 }

@@ -83,22 +83,19 @@ func (b *builder) report(resource, path, format string, args ...any) {
 
 func (b *builder) convertAll() {
 	b.converted = converted{schemas: map[string]*schema.Resource{}, versions: map[string]map[string]string{}}
-	for name, r := range b.Config.Resources {
+	converter := NewConverter(b.Config)
+	for name := range b.Config.Resources {
 		raw, ok := b.Schemas[name]
 		if !ok {
 			b.reportUnknown(name)
 			continue
 		}
-		tf, err := schemafile.Convert(name, raw, b.Config.Timeouts)
+		tf, versions, err := converter.Convert(name, raw)
 		if err != nil {
 			b.report(name, "", "%v", err)
 			continue
 		}
-
-		b.schemas[name] = tf
-		if b.Config.WriteOnlySecrets {
-			b.versions[name] = hideWriteOnly(tf, byPath(r.Fields))
-		}
+		b.schemas[name], b.versions[name] = tf, versions
 	}
 }
 

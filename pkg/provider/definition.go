@@ -11,7 +11,6 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/typedref/typedref/internal/definition"
-	"github.com/typedref/typedref/internal/schema/schemafile"
 )
 
 // A Definition is what the generator makes of typedref.yaml, for a provider's main.
@@ -46,18 +45,18 @@ func (d Definition) Load(configure func(*config.Provider)) (Provider, error) {
 	return Provider{
 		Name: "provider-" + c.Prefix, Cluster: d.Cluster, Namespaced: d.Namespaced,
 		Plugin:  terraform.ProviderRequirement{Source: c.Plugin.Source, Version: c.Plugin.Version},
-		schemas: sourceOf(d.Schemas, c.Timeouts),
+		schemas: sourceOf(d.Schemas, definition.NewConverter(c)),
 	}, nil
 }
 
 // sourceOf holds no copy of the texts, which are part of the binary.
-func sourceOf(schemas [][2]string, withTimeouts bool) schemaSource {
+func sourceOf(schemas [][2]string, converter definition.Converter) schemaSource {
 	return func(resource string) *schema.Resource {
 		i := slices.IndexFunc(schemas, func(s [2]string) bool { return s[0] == resource })
 		if i < 0 {
 			return nil
 		}
-		tf, _ := schemafile.Convert(resource, json.RawMessage(schemas[i][1]), withTimeouts) // Load has reported an error.
+		tf, _, _ := converter.Convert(resource, json.RawMessage(schemas[i][1])) // Load has reported an error.
 		return tf
 	}
 }

@@ -23,6 +23,8 @@ type leanGate struct {
 	scheme *runtime.Scheme
 	scope  *config.Provider
 	source schemaSource
+	// converted has the kinds with several versions. A replica that is not the leader converts those, and starts no controller.
+	converted map[schema.GroupKind]bool
 
 	mu sync.Mutex
 	// refills has one for each schema that has been seen, so none is emptied twice. An author may give two kinds the same.
@@ -33,7 +35,22 @@ func (p Provider) lean(gate xpcontroller.Gate, scheme *runtime.Scheme, scope *co
 	if p.schemas == nil {
 		return gate
 	}
-	return &leanGate{Gate: gate, scheme: scheme, scope: scope, source: p.schemas, refills: map[*terraform.Resource]func(){}}
+	return &leanGate{
+		Gate: gate, scheme: scheme, scope: scope, source: p.schemas,
+		converted: withSeveralVersions(scheme), refills: map[*terraform.Resource]func(){},
+	}
+}
+
+// withSeveralVersions reads the scheme once. Its VersionsForGroupKind would read all of it for each kind.
+func withSeveralVersions(scheme *runtime.Scheme) map[schema.GroupKind]bool {
+	seen, several := map[schema.GroupKind]bool{}, map[schema.GroupKind]bool{}
+	for kind := range scheme.AllKnownTypes() {
+		if seen[kind.GroupKind()] {
+			several[kind.GroupKind()] = true
+		}
+		seen[kind.GroupKind()] = true
+	}
+	return several
 }
 
 func (g *leanGate) Register(start func(), kinds ...schema.GroupVersionKind) {
@@ -59,11 +76,11 @@ func (g *leanGate) Register(start func(), kinds ...schema.GroupVersionKind) {
 	}, kinds...)
 }
 
-// resourceOf leaves out a kind with several versions: a replica that is not the leader converts it, and starts no controller.
+// resourceOf returns nil for a kind whose schema must stay.
 func (g *leanGate) resourceOf(kind schema.GroupVersionKind) *config.Resource {
 	o, _ := g.scheme.New(kind) // A kind that it lacks is not ours.
 	tr, ok := o.(ujresource.Terraformed)
-	if !ok || len(g.scheme.VersionsForGroupKind(kind.GroupKind())) > 1 {
+	if !ok || g.converted[kind.GroupKind()] {
 		return nil
 	}
 	return g.scope.Resources[tr.GetTerraformResourceType()]

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"reflect"
 	"testing"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/gate"
@@ -20,9 +21,14 @@ func (*twin) GetTerraformResourceType() string { return "t_twin" }
 
 func loadThings(t *testing.T, configure func(*config.Provider)) Provider {
 	t.Helper()
-	const named = `{"block":{"attributes":{"name":{"type":"string","required":true}}}}`
+	const named = `{"block":{"attributes":{"name":{"type":"string","required":true},
+		"pin_wo":{"type":"string","optional":true,"write_only":true},"pin_wo_version":{"type":"number","optional":true},
+		"tag_wo":{"type":"string","optional":true,"write_only":true},"tag_wo_version":{"type":"number","optional":true}}}}`
 	p, err := Definition{
-		Config:  []string{"prefix: t\nscopes: [cluster, namespaced]\nplugin: {source: acme/t}\nresources: {t_thing: {}, t_twin: {}}\n"},
+		Config: []string{
+			"prefix: t\nscopes: [cluster, namespaced]\nplugin: {source: acme/t}\nwriteOnlySecrets: true\n",
+			"resources: {t_thing: {fields: {tag_wo: {sensitive: false}}}, t_twin: {}}\n",
+		},
 		Schemas: [][2]string{{"t_thing", named}, {"t_twin", named}},
 	}.Load(configure)
 	if err != nil {
@@ -66,10 +72,8 @@ func TestAKindHasItsSchemaOnceItIsActive(t *testing.T) {
 			}
 
 			held, started := *p.Namespaced.Config.Resources["t_thing"], make(chan bool)
-			start := func() {
-				field := held.TerraformResource.Schema["name"]
-				started <- field != nil && field.Required && field.Sensitive == (c.configure != nil)
-			}
+			generated := loadThings(t, c.configure).Namespaced.Config.Resources["t_thing"].TerraformResource
+			start := func() { started <- reflect.DeepEqual(held.TerraformResource, generated) }
 			lean := p.lean(new(gate.Gate[schema.GroupVersionKind]), scheme, p.Namespaced.Config)
 			lean.Register(start, kind)
 			if isEmptied := held.TerraformResource.Schema == nil; isEmptied != c.isEmptied {
