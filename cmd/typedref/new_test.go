@@ -166,6 +166,19 @@ func TestNewTakesScopesFromTheFlagAndThenTheConfig(t *testing.T) {
 	}
 }
 
+func TestNewTakesAConfigWithKeysThatNeedThePluginItAdds(t *testing.T) {
+	t.Setenv(cache.Env, "off")
+	w := newWorkspace(t, "prefix: t\nmodule: example.com/new\nresources: {t_server: {replace: true}}\n")
+	testmod.Write(t, w.dir, "schema.json", newSchema)
+
+	w.run("plan FILES", 1, "replace needs a provider that runs from this file")
+	w.run(newLine("--out @/out --config @/typedref.yaml"), 0)
+
+	if got := testmod.Read(t, w.dir, "out/typedref.yaml"); !strings.Contains(got, "t_server: {replace: true}") {
+		t.Errorf("the key is gone:\n%s", got)
+	}
+}
+
 func TestAFailedNewLeavesNothing(t *testing.T) {
 	t.Setenv(cache.Env, "off")
 	w := newWorkspace(t, "prefix: t\nmodule: example.com/new\nresources: {t_server: {references: {network: {terraformName: t_server}}}}\n")

@@ -39,11 +39,20 @@ func ReadConfig(path string) (Config, error) {
 
 // ReadConfigText returns the text too.
 func ReadConfigText(path string) (Config, []byte, error) {
+	return readConfig(path, parseConfig)
+}
+
+// ReadStart is ReadConfigText for the config that a new provider starts from, which is yet to get its plugin.
+func ReadStart(path string) (Config, []byte, error) {
+	return readConfig(path, parseStart)
+}
+
+func readConfig(path string, parse func([]byte) (Config, []string)) (Config, []byte, error) {
 	text, err := textio.ReadFile(path, maxConfigBytes)
 	if err != nil {
 		return Config{}, nil, errors.Wrap(err, "cannot read the config")
 	}
-	c, problems := parseConfig(text)
+	c, problems := parse(text)
 	if len(problems) > 0 {
 		return Config{}, nil, errors.New(path + ": " + strings.Join(problems, "\n"+path+": "))
 	}
@@ -52,7 +61,15 @@ func ReadConfigText(path string) (Config, []byte, error) {
 
 // ParseConfig is ReadConfig for text.
 func ParseConfig(text []byte) (Config, error) {
-	c, problems := parseConfig(text)
+	return asError(parseConfig(text))
+}
+
+// ParseStart is ReadStart for text.
+func ParseStart(text []byte) (Config, error) {
+	return asError(parseStart(text))
+}
+
+func asError(c Config, problems []string) (Config, error) {
 	if len(problems) > 0 {
 		return Config{}, errors.New(strings.Join(problems, "\n"))
 	}
@@ -60,6 +77,17 @@ func ParseConfig(text []byte) (Config, error) {
 }
 
 func parseConfig(text []byte) (Config, []string) {
+	c, problems := parseStart(text)
+	if c.Plugin == nil {
+		for _, key := range wholeProvidersKeys(c) {
+			problems = append(problems,
+				key+" needs a provider that runs from this file, as one from typedref new does: add the key plugin, or remove it")
+		}
+	}
+	return c, problems
+}
+
+func parseStart(text []byte) (Config, []string) {
 	root, err := onlyDocument(text)
 	if err != nil {
 		return Config{}, []string{explainSyntax(err, text)}
@@ -120,11 +148,6 @@ func checkConfig(c Config) []string {
 	}
 	if c.Plugin != nil && !pluginVersion.MatchString(c.Plugin.Version) {
 		add("the plugin's version is %q: set it to the one that the schema is from, such as 1.2.3", c.Plugin.Version)
-	}
-	if c.Plugin == nil {
-		for _, key := range wholeProvidersKeys(c) {
-			add("%s needs a provider that runs from this file, as one from typedref new does: add the key plugin, or remove it", key)
-		}
 	}
 	if len(c.Scopes) == 0 {
 		add("scopes is empty: list cluster, namespaced or both")

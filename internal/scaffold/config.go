@@ -59,7 +59,7 @@ func (c Config) inputs(from origin) (tree.Files, error) {
 // start returns the author's config, or else one of every resource.
 func (c Config) start(from origin) (text []byte, config project.Config, s project.Schema, err error) {
 	if c.Config != "" {
-		config, text, err = project.ReadConfigText(c.Config)
+		config, text, err = project.ReadStart(c.Config)
 		if err != nil {
 			return nil, config, s, err
 		}

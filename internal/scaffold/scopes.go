@@ -33,6 +33,6 @@ func set(text []byte, key edit.Key) ([]byte, project.Config, error) {
 	if err != nil {
 		return nil, project.Config{}, err
 	}
-	config, err := project.ParseConfig(text)
+	config, err := project.ParseStart(text)
 	return text, config, err
 }
