@@ -14,8 +14,10 @@ import (
 	"github.com/typedref/typedref/internal/testkit/testmod"
 )
 
-// onTerminal runs a command that is to succeed, and returns what a terminal gets of it.
-func onTerminal(t *testing.T, args ...string) string {
+const erase = "\r\x1b[K"
+
+// onTerminal runs a command, and returns what a terminal gets of it.
+func onTerminal(t *testing.T, wantStatus int, args ...string) string {
 	t.Setenv("TERM", "xterm")
 	screen := must(os.OpenFile("/dev/ptmx", os.O_RDWR, 0))
 	defer screen.Close() //nolint:errcheck // Only read.
@@ -33,7 +35,7 @@ func onTerminal(t *testing.T, args ...string) string {
 	status := run(t.Context(), args, streams{nil, terminal, terminal})
 	_ = terminal.Close()
 	text := <-shown
-	if status != 0 {
+	if status != wantStatus {
 		t.Fatalf("exit %d: %s", status, text)
 	}
 	return text
@@ -46,12 +48,11 @@ func TestATerminalShowsEachStepAndThenWhatToDo(t *testing.T) {
 	testmod.Write(t, w.dir, "config/plugin.license", "Ours.")
 	testmod.Write(t, w.dir, "schema.json", newSchema)
 
-	const erase = "\r\x1b[K"
 	for line, steps := range map[string][]string{
 		"package --dir @": {"Compiling for linux/amd64", "Packing for linux/amd64", "Wrote bin/package/"},
 		newLine("--out " + filepath.Join(t.TempDir(), "out")): {"Generating ", "Getting the Go modules", "Generated "},
 	} {
-		shown := onTerminal(t, strings.Fields(strings.ReplaceAll(line, "@", w.dir))...)
+		shown := onTerminal(t, 0, strings.Fields(strings.ReplaceAll(line, "@", w.dir))...)
 		for _, step := range steps {
 			if !strings.Contains(shown, erase+step) {
 				t.Errorf("%s does not show %q: %q", line, step, shown)
@@ -60,5 +61,14 @@ func TestATerminalShowsEachStepAndThenWhatToDo(t *testing.T) {
 		if _, next, _ := strings.Cut(shown, "Next:"); !strings.Contains(next, "make ") || strings.Contains(next, erase) {
 			t.Errorf("%s ends with %q", line, next)
 		}
+	}
+}
+
+func TestAnErrorTakesThePlaceOfAdoptsStep(t *testing.T) {
+	t.Chdir(t.TempDir())
+	shown := onTerminal(t, 1, "adopt")
+	_, afterStep, _ := strings.Cut(shown, erase+"Reading the provider")
+	if _, stays, _ := strings.Cut(afterStep, erase); !strings.Contains(stays, "run adopt in the provider's repository") {
+		t.Errorf("the terminal got %q", shown)
 	}
 }
