@@ -70,7 +70,7 @@ func (p Provider) run(ctx context.Context, o options, stderr io.Writer) error {
 		return err
 	}
 	if gated {
-		options.Gate = new(gate.Gate[schema.GroupVersionKind])
+		options.Gate = &discoveryGate{Gate: new(gate.Gate[schema.GroupVersionKind]), mapper: mgr.GetRESTMapper()}
 		if err := customresourcesgate.Setup(mgr, options.Options); err != nil {
 			return err
 		}
