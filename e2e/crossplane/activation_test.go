@@ -35,14 +35,9 @@ func TestTenKindsOfAThousand(t *testing.T) {
 	}
 
 	whole, ten, _ := strings.Cut(both, "\n")
-	var active []string
-	for _, name := range crdsOf(t, ten) {
-		if !strings.Contains(name, "providerconfig") {
-			active = append(active, name)
-		}
-	}
-	if len(active) != 10 || len(crdsOf(t, whole)) < 1000 {
-		t.Fatalf("%d kinds are to be active, of %d", len(active), len(crdsOf(t, whole)))
+	all, active := managedCRDs(t, whole), managedCRDs(t, ten)
+	if len(active) != 10 || len(all) < 1000 {
+		t.Fatalf("%d kinds are to be active, of %d", len(active), len(all))
 	}
 	heaps := map[string]float64{}
 	for _, dir := range []string{whole, ten} {
@@ -50,8 +45,7 @@ func TestTenKindsOfAThousand(t *testing.T) {
 			return
 		}
 	}
-	inactive := len(crdsOf(t, whole)) - len(crdsOf(t, ten))
-	if each := (heaps[whole] - heaps[ten]) / float64(inactive); each > inactiveKindsHeap {
+	if each := (heaps[whole] - heaps[ten]) / float64(len(all)-len(active)); each > inactiveKindsHeap {
 		t.Errorf("a kind that is not active holds %.0f bytes, so perhaps its schema", each)
 	}
 }
@@ -83,11 +77,14 @@ func tenOf(t *testing.T, dir string) string {
 	return config
 }
 
-func crdsOf(t *testing.T, dir string) (names []string) {
+func managedCRDs(t *testing.T, dir string) (names []string) {
 	files, err := filepath.Glob(filepath.Join(dir, "package", "crds", "*.yaml"))
 	rig.Must(t, err)
 	for _, file := range files {
-		names = append(names, regexp.MustCompile(`(.*)_(.*)\.yaml`).ReplaceAllString(filepath.Base(file), "$2.$1"))
+		name := regexp.MustCompile(`(.*)_(.*)\.yaml`).ReplaceAllString(filepath.Base(file), "$2.$1")
+		if !strings.Contains(name, "providerconfig") {
+			names = append(names, name)
+		}
 	}
 	return names
 }
@@ -124,7 +121,8 @@ func measure(t *testing.T, dir string, active []string) (heap float64) {
 		t.Errorf("%d kinds have a controller", controllers)
 	}
 	heap, held := served["go_memstats_heap_alloc_bytes"], served["go_memstats_sys_bytes"]-served["go_memstats_heap_released_bytes"]
-	t.Logf("%d CRDs in the package: %.0f goroutines, %.0f MB of heap, %.0f MB held by Go, %.0f MB resident, %s of CPU", len(crdsOf(t, dir)),
+	t.Logf("%d kinds in the package: %.0f goroutines, %.0f MB of heap, %.0f MB held by Go, %.0f MB resident, %s of CPU",
+		len(managedCRDs(t, dir)),
 		served["go_goroutines"], heap/1e6, held/1e6, served["process_resident_memory_bytes"]/1e6, p.CPU())
 	return heap
 }

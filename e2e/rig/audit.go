@@ -45,7 +45,8 @@ func (p *Provider) Requests(t testing.TB) []Request {
 // WatchesOf returns those that a service account has started so far.
 func (c *Cluster) WatchesOf(t testing.TB, account string) []Request {
 	t.Helper()
-	return (&Provider{cluster: c, user: account}).readRequests(t)
+	requests := (&Provider{cluster: c, user: account}).readRequests(t)
+	return slices.DeleteFunc(requests, func(r Request) bool { return r.Verb != "watch" })
 }
 
 // An audit is what has been read of the log.
