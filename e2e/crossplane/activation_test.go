@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -19,7 +20,7 @@ import (
 const tenResources = `azurerm_resource_group azurerm_virtual_network azurerm_subnet azurerm_network_security_group azurerm_public_ip
 	azurerm_storage_account azurerm_key_vault azurerm_kubernetes_cluster azurerm_postgresql_flexible_server azurerm_dns_zone`
 
-// inactiveKindsHeap, in bytes, lies between what such a kind of that plugin holds with its schema and without.
+// inactiveKindsHeap, in bytes, lies between what such a kind of that plugin holds with its decoded schema and without.
 const inactiveKindsHeap = 12_000
 
 // TestTenKindsOfAThousand compares a provider of a whole plugin with one that has only the kinds that are active.
@@ -39,14 +40,23 @@ func TestTenKindsOfAThousand(t *testing.T) {
 	if len(active) != 10 || len(all) < 1000 {
 		t.Fatalf("%d kinds are to be active, of %d", len(active), len(all))
 	}
-	heaps := map[string]float64{}
-	for _, dir := range []string{whole, ten} {
-		if !t.Run(filepath.Base(dir), func(t *testing.T) { heaps[dir] = measure(t, dir, active) }) {
-			return
-		}
-	}
-	if each := (heaps[whole] - heaps[ten]) / float64(len(all)-len(active)); each > inactiveKindsHeap {
-		t.Errorf("a kind that is not active holds %.0f bytes, so perhaps its schema", each)
+
+	var ofWhole, ofTen float64
+	measured := t.Run("whole", func(t *testing.T) {
+		w, p := startWith(t, whole, active)
+		ofWhole = w.measure(t, p, active)
+
+		// These show what a kind costs once it is active.
+		others := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(active, name) })
+		hundred := slices.Concat(active, others[:90])
+		w.activate(t, hundred...)
+		w.measure(t, p, hundred)
+	}) && t.Run("ten", func(t *testing.T) {
+		w, p := startWith(t, ten, active)
+		ofTen = w.measure(t, p, active)
+	})
+	if each := (ofWhole - ofTen) / float64(len(all)-len(active)); measured && each > inactiveKindsHeap {
+		t.Errorf("a kind that is not active holds %.0f bytes, so perhaps its decoded schema", each)
 	}
 }
 
@@ -89,7 +99,7 @@ func managedCRDs(t *testing.T, dir string) (names []string) {
 	return names
 }
 
-func measure(t *testing.T, dir string, active []string) (heap float64) {
+func startWith(t *testing.T, dir string, active []string) (*world, pod) {
 	w := start(t)
 	_, revision := w.install(t, dir, "v0.1.0", w.pushBase(t))
 	// Crossplane stores a definition of each kind, which on a small machine outlasts the rig's patience.
@@ -103,7 +113,10 @@ func measure(t *testing.T, dir string, active []string) (heap float64) {
 	}
 
 	w.activate(t, active...)
-	p := w.runProvider(t, revision, active...)
+	return w, w.runProvider(t, revision, active...)
+}
+
+func (w *world) measure(t *testing.T, p pod, active []string) (heap float64) {
 	w.waitWatches(t, p, active...)
 
 	// By then it has collected its garbage, since Go does so every two minutes, and has started any watch that it would.
@@ -121,8 +134,7 @@ func measure(t *testing.T, dir string, active []string) (heap float64) {
 		t.Errorf("%d kinds have a controller", controllers)
 	}
 	heap, held := served["go_memstats_heap_alloc_bytes"], served["go_memstats_sys_bytes"]-served["go_memstats_heap_released_bytes"]
-	t.Logf("%d kinds in the package: %.0f goroutines, %.0f MB of heap, %.0f MB held by Go, %.0f MB resident, %s of CPU",
-		len(managedCRDs(t, dir)),
+	t.Logf("%d kinds active: %.0f goroutines, %.0f MB of heap, %.0f MB held by Go, %.0f MB resident, %s of CPU", len(active),
 		served["go_goroutines"], heap/1e6, held/1e6, served["process_resident_memory_bytes"]/1e6, p.CPU())
 	return heap
 }
