@@ -129,10 +129,12 @@ func TestAHandWrittenKindKeepsItsPolicy(t *testing.T) {
 
 func TestRuntimeV21(t *testing.T) {
 	f := newFixture(t, "v2.1")
+	var planned, steps string
 	dry := f.config()
 	dry.DryRun = true
-	var planned string
+	dry.Progress = func(format string, args ...any) { steps += fmt.Sprintf(format+"\n", args...) }
 	f.unchanged(func() { planned = f.run(dry, 0) })
+	wantIn(t, steps, "Running, in a copy: go run ", "Tidying go.mod\nCompiling the provider and its tests\n")
 	report := f.adopt()
 	if _, rest, _ := strings.Cut(planned, "removed."); !strings.HasSuffix(report, rest) {
 		t.Errorf("the dry run said:\n%s\nand the real one:\n%s", planned, report)
