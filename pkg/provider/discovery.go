@@ -12,13 +12,13 @@ import (
 
 // A discoveryGate also waits until the API server's discovery lists a kind, which is a moment after its CRD is Established.
 // A controller that starts in between logs an error, and looks again only after ten seconds.
+// Only a pointer to one is a Gate, since crossplane-runtime panics on a struct.
 type discoveryGate struct {
 	xpcontroller.Gate
 
 	mapper meta.RESTMapper
 }
 
-// Register has a pointer as its receiver, since crossplane-runtime panics on a gate that is none.
 func (g *discoveryGate) Register(start func(), kinds ...schema.GroupVersionKind) {
 	aboutTenSeconds := wait.Backoff{Duration: 20 * time.Millisecond, Factor: 2, Steps: 10}
 
