@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -138,17 +137,4 @@ func (c *Cluster) write(t testing.TB, name, content string) string {
 	path := filepath.Join(c.dir, name)
 	Must(t, os.WriteFile(path, []byte(content), 0o600))
 	return path
-}
-
-// FreePorts returns loopback ports that nothing listens on.
-func FreePorts(t testing.TB, n int) []int {
-	t.Helper()
-	ports := make([]int, n)
-	for i := range ports {
-		l, err := net.Listen("tcp", "127.0.0.1:0")
-		Must(t, err)
-		defer l.Close() //nolint:errcheck // Held until all are chosen, so that they differ.
-		ports[i] = l.Addr().(*net.TCPAddr).Port
-	}
-	return ports
 }
